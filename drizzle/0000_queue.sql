@@ -1,0 +1,34 @@
+CREATE TABLE `events` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`uid` text NOT NULL,
+	`at` text NOT NULL,
+	`kind` text NOT NULL,
+	`by` text,
+	`intent` text,
+	`taskId` integer,
+	`changes` text NOT NULL,
+	FOREIGN KEY (`taskId`) REFERENCES `tasks`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE INDEX `events_task` ON `events` (`taskId`);--> statement-breakpoint
+CREATE TABLE `tasks` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`uid` text NOT NULL,
+	`status` text NOT NULL,
+	`priority` text NOT NULL,
+	`title` text NOT NULL,
+	`url` text,
+	`claimedBy` text,
+	`blockedBy` text,
+	`labels` text NOT NULL,
+	`createdAt` text NOT NULL,
+	`updatedAt` text NOT NULL,
+	`claimedAt` text,
+	`blockedAt` text,
+	`doneAt` text,
+	`note` text
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `tasks_uid` ON `tasks` (`uid`);--> statement-breakpoint
+CREATE INDEX `tasks_status` ON `tasks` (`status`);--> statement-breakpoint
+CREATE INDEX `tasks_active` ON `tasks` (`id`) WHERE status <> 'done';

@@ -1,0 +1,16 @@
+import { cpus } from "node:os";
+import { buildBinary } from "../build";
+import { benchEveryday } from "./everyday";
+
+const SUITES: Record<string, () => Promise<void>> = { everyday: benchEveryday };
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES);
+await buildBinary();
+console.log(
+  `Bun ${Bun.version}, ${process.platform} ${process.arch}, ${cpus().length} cores, ${cpus()[0]?.model}`,
+);
+for (const name of chosen) {
+  const suite = SUITES[name];
+  if (!suite) throw new Error(`No suite "${name}". Choose from: ${Object.keys(SUITES).join(", ")}.`);
+  await suite();
+}

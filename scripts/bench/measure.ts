@@ -1,0 +1,80 @@
+import { join } from "node:path";
+import { compile } from "../build";
+import { scratchFolder } from "../scratch";
+import type { Project } from "./seed";
+
+/** A whole process to time. `before` runs untimed, to put the queue in the state that the command needs. */
+export interface Trial {
+  project: Pick<Project, "cwd" | "env">;
+  command: (round: number) => string[];
+  before?: (round: number) => void;
+  /** Fewer rounds, for a program that takes seconds. */
+  rounds?: number;
+}
+
+export interface Timing {
+  ms: number;
+  peakMb: number;
+}
+
+const WARM_UP = 2;
+export const ROUNDS = Number(process.env.ROUNDS ?? 60);
+
+let floor: string | undefined;
+
+/** The floor program, compiled with the same options as Pigeon. */
+export async function floorBinary(): Promise<string> {
+  if (!floor) {
+    floor = join(scratchFolder(), "floor");
+    await compile(join(import.meta.dir, "floor.ts"), floor);
+  }
+  return floor;
+}
+
+/** Runs every trial once a round, so that noise falls on all alike, and gives the medians by name. */
+export function interleave(trials: Record<string, Trial>): (name: string) => Timing {
+  const samples = new Map(Object.keys(trials).map((name) => [name, [] as Timing[]]));
+  for (let round = 0; round < WARM_UP + ROUNDS; round++) {
+    for (const [name, trial] of Object.entries(trials)) {
+      if (round >= WARM_UP + (trial.rounds ?? ROUNDS)) continue;
+      trial.before?.(round);
+      const timing = timeProcess(trial.command(round), trial.project);
+      if (round >= WARM_UP) samples.get(name)?.push(timing);
+    }
+  }
+  return (name) => {
+    const timings = samples.get(name) ?? [];
+    return {
+      ms: percentile(
+        timings.map(({ ms }) => ms),
+        50,
+      ),
+      peakMb: Math.max(...timings.map(({ peakMb }) => peakMb)),
+    };
+  };
+}
+
+export function timeProcess(command: string[], { cwd, env }: Trial["project"]): Timing {
+  const start = performance.now();
+  const result = Bun.spawnSync(command, { cwd, env });
+  const ms = performance.now() - start;
+  if (!result.success) throw new Error(`${command.join(" ")} failed: ${result.stderr}${result.stdout}`);
+  return { ms, peakMb: result.resourceUsage.maxRSS / 1024 };
+}
+
+export function percentile(values: readonly number[], rank: number): number {
+  return values.toSorted((a, b) => a - b)[Math.ceil((values.length * rank) / 100) - 1] ?? Number.NaN;
+}
+
+export function ratio(a: number, b: number): string {
+  return `${(a / b).toFixed(2)}x`;
+}
+
+export function millis(ms: number): string {
+  return `${ms.toFixed(ms < 3 ? 2 : ms < 100 ? 1 : 0)} ms`;
+}
+
+export function printTable(title: string, header: string[], rows: string[][]): void {
+  const lines = [header, header.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`);
+  console.log(`\n### ${title}\n\n${lines.join("\n")}`);
+}

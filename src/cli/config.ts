@@ -1,0 +1,96 @@
+import { pathFacts, remoteFact, settingFacts, shownConfig } from "../config/describe";
+import { CONFIG_KEY_NAMES, CONFIG_KEYS, type ConfigKey } from "../config/keys";
+import type { ConfigEdits } from "../config/save";
+import { findPaths, loadSettings, remoteOf } from "../config/settings";
+import { invalid } from "../errors";
+import { kebabCase, optional, type Parsed } from "../input/fields";
+import { toggle } from "../input/types";
+import { factLines } from "../output/facts";
+import { oneLine } from "../output/text";
+import { command, type Report } from "./command";
+
+const fields = {
+  show: optional(toggle, "Show every setting and where it came from (the default)"),
+  user: optional(toggle, "Change your user config instead of the project's"),
+  by: optional(CONFIG_KEYS.by.type, "The default name"),
+  columns: optional(CONFIG_KEYS.columns.type, "The default columns"),
+  output: optional(CONFIG_KEYS.output.type, "The default output mode"),
+  require: optional(
+    CONFIG_KEYS.require.type,
+    "Fields that commands must be given; see `pigeon requirements`",
+  ),
+  remoteUrl: optional(CONFIG_KEYS.remoteUrl.type, "Send commands to this `pigeon serve` address"),
+  remoteToken: optional(CONFIG_KEYS.remoteToken.type, "That server's token"),
+  clearBy: optional(toggle, "Remove the default name"),
+  clearColumns: optional(toggle, "Remove the default columns"),
+  clearOutput: optional(toggle, "Remove the default output mode"),
+  clearRequirements: optional(toggle, "Remove all required fields"),
+  clearRemoteUrl: optional(toggle, "Remove the server address"),
+  clearRemoteToken: optional(toggle, "Remove the token"),
+};
+
+const CLEARED_BY: Record<ConfigKey, keyof typeof fields> = {
+  by: "clearBy",
+  columns: "clearColumns",
+  output: "clearOutput",
+  require: "clearRequirements",
+  remoteUrl: "clearRemoteUrl",
+  remoteToken: "clearRemoteToken",
+};
+
+export const config = command({
+  summary: "Show or change project and user defaults",
+  examples: [
+    "pigeon config --show",
+    "pigeon config --user --by andrew",
+    "pigeon config --require claim.by,done.intent",
+    "pigeon config --clear-requirements",
+  ],
+  fields,
+  async run({ args, session }): Promise<Report> {
+    const edits = editsFrom(args);
+    const changed = Object.keys(edits) as ConfigKey[];
+    if (changed.length === 0) return showConfig();
+
+    // Only the paths are resolved first, so that a bad value in a file can be replaced.
+    const paths = await findPaths();
+    const scope = args.user ? "user" : "project";
+    const path = args.user ? paths.userConfig : paths.projectConfig;
+    await (await import("../config/save")).saveConfig(path, edits);
+
+    const settings = await loadSettings().catch(() => null);
+    for (const key of changed) {
+      const { source = scope, origin } = settings?.[key] ?? {};
+      if (source !== scope && source !== "default") await session.say(`${key} still comes from ${origin}.`);
+    }
+    if (args.show) return showConfig();
+    const summary = changed.map((key) => `${edits[key] === null ? "cleared" : "set"} ${key}`).join(", ");
+    return { data: { path, scope, changed }, lines: () => [`Saved ${oneLine(path)}: ${summary}`] };
+  },
+});
+
+function editsFrom(args: Parsed<typeof fields>): ConfigEdits {
+  const edits: Record<string, unknown> = {};
+  for (const key of CONFIG_KEY_NAMES) {
+    const clear = CLEARED_BY[key];
+    if (args[clear] && args[key] !== undefined) {
+      throw invalid(`--${kebabCase(key)} and --${kebabCase(clear)} cannot be combined.`, "Use one of them.");
+    }
+    if (args[clear] || args[key] !== undefined) edits[key] = args[key] ?? null;
+  }
+  return edits;
+}
+
+async function showConfig(): Promise<Report> {
+  const settings = await loadSettings();
+  const { projectConfig, userConfig, localOnly } = settings;
+  const config = shownConfig(settings);
+  return {
+    data: { db: settings.db.value, projectConfig, userConfig, remote: remoteOf(settings), localOnly, config },
+    lines: (screen) => [
+      ...factLines(settingFacts(config), screen),
+      "",
+      ...factLines([...pathFacts(settings), remoteFact(settings)], screen),
+    ],
+  };
+}

@@ -1,0 +1,105 @@
+import { version as packageVersion } from "../../package.json";
+import { REQUIRABLE, requirementKeys } from "../commands/requirements";
+import { originOf } from "../config/describe";
+import { COLUMNS, CONFIG_KEYS, OUTPUT_MODES } from "../config/keys";
+import type { Settings } from "../config/settings";
+import { type Fact, factLines } from "../output/facts";
+import { wrap } from "../output/text";
+import { type Command, command, type Report } from "./command";
+import { sectionLines } from "./help";
+
+export const columns = guide({
+  name: "columns",
+  summary: "List the output columns and modes",
+  text: "`list` and `watch` show these columns, in the order you give them.",
+  recipes: [
+    "pigeon list --columns id,status,priority,title --output table",
+    "pigeon config --columns id,status,title,labels,note --output normal",
+    "PIGEON_COLUMNS=id,title pigeon list",
+  ],
+  describe: (settings) => ({
+    data: {
+      columns: COLUMNS,
+      defaults: CONFIG_KEYS.columns.fallback,
+      active: settings.columns.value,
+      outputs: OUTPUT_MODES,
+    },
+    facts: [
+      ["Columns", COLUMNS.join(", ")],
+      ["In use", settings.columns.value.join(", "), originOf(settings.columns)],
+      ["Modes", OUTPUT_MODES.join(", ")],
+    ],
+  }),
+});
+
+export const requirements = guide({
+  name: "requirements",
+  summary: "List the fields that a project can require",
+  text: "A command that lacks a required field is refused. None is required by default.",
+  recipes: [
+    "pigeon config --require claim.by,add.url,add.note",
+    "pigeon config --clear-requirements",
+    "PIGEON_REQUIRE=claim.by pigeon claim --by codex",
+  ],
+  describe: (settings) => ({
+    data: { keys: requirementKeys(), required: settings.require.value },
+    facts: [
+      ...Object.entries(REQUIRABLE).map(
+        ([name, keys]): Fact => [name, keys.map((key) => `${name}.${key}`).join(", ")],
+      ),
+      ["In force", settings.require.value.join(", ") || "none", originOf(settings.require)],
+    ],
+  }),
+});
+
+export const identity = guide({
+  name: "identity",
+  summary: "Explain how to set your name",
+  text: "A name is a label, not a sign-in: it is the default for --by. Agents that share a project should each set PIGEON_BY, which also stops them from moving one another's claims.",
+  recipes: [
+    "PIGEON_BY=claude pigeon claim",
+    "pigeon config --user --by andrew",
+    "pigeon config --by codex",
+    "pigeon config --clear-by",
+  ],
+  describe: (settings) => ({
+    data: { by: settings.by.value, source: settings.by.source },
+    facts: [["Name", settings.by.value ?? "none", originOf(settings.by)]],
+  }),
+});
+
+export const version = command({
+  summary: "Print the version",
+  examples: ["pigeon --version"],
+  fields: {},
+  async run(): Promise<Report> {
+    return { data: { version: packageVersion }, lines: () => [packageVersion] };
+  },
+});
+
+/** A page that explains a topic, says how things stand, and gives commands to copy. */
+function guide(page: {
+  name: string;
+  summary: string;
+  text: string;
+  recipes: string[];
+  describe: (settings: Settings) => { data: object; facts: Fact[] };
+}): Command {
+  return {
+    summary: page.summary,
+    examples: [`pigeon ${page.name}`],
+    fields: {},
+    async run({ session }): Promise<Report> {
+      const { data, facts } = page.describe(await session.settings());
+      return {
+        data: { ...data, examples: page.recipes },
+        lines: (screen) => [
+          ...wrap(page.text, screen.width),
+          "",
+          ...factLines(facts, screen),
+          ...sectionLines(["EXAMPLES", page.recipes], screen),
+        ],
+      };
+    },
+  };
+}

@@ -1,0 +1,60 @@
+import { renderUsage } from "citty";
+import { PLAIN, type Screen } from "../output/screen";
+import { hang, pad, wrap } from "../output/text";
+import { type Command, type Group, type Report, toCitty } from "./command";
+import { root, SECTIONS } from "./root";
+
+type Entry = readonly [term: string, meaning: string];
+/** A heading with lines to copy, or with terms and their meanings. */
+type Section = readonly [heading: string, body: readonly (string | Entry)[]];
+
+export async function helpReport(target: Command | Group, usage: string): Promise<Report> {
+  const sections =
+    "commands" in target ? await groupSections(target, usage) : await commandSections(target, usage);
+  const lines = (screen: Screen): string[] => [
+    ...wrap(`${target.summary}.`, screen.width),
+    ...[["EXAMPLES", target.examples] as const, ...sections].flatMap((section) =>
+      sectionLines(section, screen),
+    ),
+  ];
+  const help = lines({ width: Number.POSITIVE_INFINITY, style: PLAIN, now: null }).join("\n");
+  return { data: { help }, lines };
+}
+
+export function sectionLines([heading, body]: Section, screen: Screen): string[] {
+  const termWidth = Math.max(0, ...body.map((item) => (typeof item === "string" ? 0 : item[0].length))) + 4;
+  const stacked = screen.width - termWidth < 30;
+  const lines = body.flatMap((item) => {
+    if (typeof item === "string") return `  ${item}`;
+    const term = `  ${screen.style.cyan(item[0])}`;
+    if (stacked) return [term, ...hang("      ", wrap(item[1], screen.width - 6))];
+    return hang(pad(term, termWidth), wrap(item[1], screen.width - termWidth));
+  });
+  return ["", screen.style.bold(heading), ...lines];
+}
+
+async function groupSections(group: Group, usage: string): Promise<Section[]> {
+  const sections: Section[] = [["USAGE", [`${usage} <command> [OPTIONS]`, `${usage} <command> --help`]]];
+  for (const [heading, commands] of Object.entries(
+    group === root ? SECTIONS : { Commands: group.commands },
+  )) {
+    const entries = Object.entries(commands).map(
+      async ([name, load]): Promise<Entry> => [name, (await load()).summary],
+    );
+    sections.push([heading.toUpperCase(), await Promise.all(entries)]);
+  }
+  return sections;
+}
+
+/** citty writes the usage; it is laid out again because citty neither wraps nor notices a pipe. */
+async function commandSections(source: Command, usage: string): Promise<Section[]> {
+  const sections: [string, (string | Entry)[]][] = [];
+  const [, ...lines] = Bun.stripANSI(await renderUsage(toCitty(usage, source))).split("\n");
+  for (const line of lines.filter(Boolean)) {
+    const [, heading, rest = ""] = /^([A-Z]+)(.*)/.exec(line) ?? [];
+    const [term = "", meaning = ""] = line.trim().split(/ {2,}/);
+    if (heading) sections.push([heading, rest.trim() ? [rest.trim()] : []]);
+    else sections.at(-1)?.[1].push([term.replace("=<", " <"), meaning]);
+  }
+  return sections;
+}

@@ -1,0 +1,58 @@
+import { listTasks, queueStatus, type TaskList } from "../commands/overview";
+import { hasBytes } from "../config/files";
+import { CONFIG_KEYS } from "../config/keys";
+import { remoteOf, type Settings } from "../config/settings";
+import { optional } from "../input/fields";
+import { factLines } from "../output/facts";
+import type { Screen } from "../output/screen";
+import { countLines, type ListLayout, taskList } from "../output/tasks";
+import { oneLine } from "../output/text";
+import { command, type Report } from "./command";
+
+export const layoutFields = {
+  columns: optional(CONFIG_KEYS.columns.type, "Columns to show; `pigeon columns` lists them"),
+  output: optional(CONFIG_KEYS.output.type, "A grid (table), a readable list (normal), or whichever suits"),
+};
+
+export const status = command({
+  summary: queueStatus.summary,
+  examples: ["pigeon status", "pigeon status --by codex --json"],
+  fields: queueStatus.input,
+  async run({ args, session }): Promise<Report> {
+    const settings = await session.settings();
+    const db = settings.db.value;
+    const data = { db, remote: remoteOf(settings), ...(await session.call(queueStatus, args)) };
+    const lines = (screen: Screen): string[] => [
+      ...factLines([["Queue", db, hasBytes(db) ? undefined : "not created yet"]], screen),
+      ...countLines(data.counts, screen),
+    ];
+    return { data, lines };
+  },
+});
+
+export const list = command({
+  summary: listTasks.summary,
+  examples: [
+    "pigeon list",
+    "pigeon list --status pending,blocked --label docs --limit 10",
+    "pigeon list --all --columns id,uid,status,title --output table",
+  ],
+  fields: { ...listTasks.input, ...layoutFields },
+  async run({ args: { columns, output, ...filters }, session }): Promise<Report> {
+    const data = await session.call(listTasks, filters);
+    const settings = await session.settings();
+    return { data, lines: (screen) => listLines(data, settings, screen) };
+  },
+});
+
+export function layoutOf(settings: Settings): ListLayout {
+  return { columns: settings.columns.value, output: settings.output.value };
+}
+
+export function listLines(data: TaskList, settings: Settings, screen: Screen): string[] {
+  if (data.tasks.length === 0)
+    return [`No matching tasks in ${oneLine(remoteOf(settings) ?? settings.db.value)}`];
+  const lines = taskList(data.tasks, layoutOf(settings), screen);
+  if (data.more && screen.now !== null) lines.push(screen.style.dim("More follow; raise --limit."));
+  return lines;
+}

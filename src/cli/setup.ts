@@ -1,0 +1,43 @@
+import { initQueue } from "../commands/init";
+import { originOf, pathFacts, remoteFact, shownConfig } from "../config/describe";
+import { remoteOf } from "../config/settings";
+import { by } from "../input/values";
+import { type Fact, factLines } from "../output/facts";
+import { oneLine } from "../output/text";
+import { command, type Report } from "./command";
+
+export const init = command({
+  summary: initQueue.summary,
+  examples: ["pigeon init"],
+  fields: {},
+  async run({ session }): Promise<Report> {
+    const { counts } = await session.call(initQueue, {});
+    const settings = await session.settings();
+    const data = { db: settings.db.value, remote: remoteOf(settings), counts };
+    return { data, lines: () => [`Queue ready at ${oneLine(data.remote ?? data.db)}`] };
+  },
+});
+
+export const whoami = command({
+  summary: "Show your name, the queue and the remote, and where each came from",
+  examples: ["pigeon whoami", "PIGEON_BY=claude pigeon whoami"],
+  fields: { by },
+  async run({ session }): Promise<Report> {
+    const settings = await session.settings();
+    const data = {
+      by: settings.by.value,
+      source: settings.by.source,
+      db: settings.db.value,
+      dbOrigin: settings.db.origin,
+      remote: remoteOf(settings),
+      config: shownConfig(settings),
+    };
+    const name: Fact = data.by
+      ? ["Name", data.by, originOf(settings.by)]
+      : ["Name", "none", "set one with `pigeon config --by NAME`"];
+    return {
+      data,
+      lines: (screen) => factLines([name, remoteFact(settings), ...pathFacts(settings)], screen),
+    };
+  },
+});

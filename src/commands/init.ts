@@ -1,0 +1,14 @@
+import type { Counts } from "../model";
+import { defineOperation } from "./operation";
+import { countTasks } from "./overview";
+
+/** Any write that succeeds creates the queue; this is the one that does nothing else. */
+export const initQueue = defineOperation({
+  name: "initQueue",
+  summary: "Create the queue, or confirm that it opens",
+  writes: true,
+  input: {},
+  run({ db }): { counts: Counts } {
+    return { counts: countTasks({ db }) };
+  },
+});

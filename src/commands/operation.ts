@@ -1,0 +1,25 @@
+import type { Db } from "../db/connection";
+import type { Fields, Parsed } from "../input/fields";
+
+export interface Context {
+  db: Db;
+  /** ISO 8601, read once the transaction has begun. */
+  now: string;
+}
+
+/** One thing Pigeon can do to a queue. It neither prints nor reads the environment. */
+export interface Operation<F extends Fields = Fields, Result = object, Name extends string = string> {
+  name: Name;
+  summary: string;
+  writes: boolean;
+  /** The prefix of the `--require` keys that apply to it. */
+  policy?: string;
+  input: F;
+  run(options: Context & { input: Parsed<F> }): Result;
+}
+
+export function defineOperation<F extends Fields, Result extends object, const Name extends string>(
+  operation: Operation<F, Result, Name>,
+): Operation<F, Result, Name> {
+  return operation;
+}

@@ -1,0 +1,88 @@
+import { and, eq, inArray, type SQL, sql } from "drizzle-orm";
+import type { Db } from "../db/connection";
+import { tasks } from "../db/schema/tasks";
+import { invalid } from "../errors";
+import { optional, type Parsed } from "../input/fields";
+import { toggle } from "../input/types";
+import * as values from "../input/values";
+import { ACTIVE_STATUSES, type Counts, STATUSES, type Status, type Task } from "../model";
+import { currentCursor } from "./history";
+import { defineOperation } from "./operation";
+import { hasLabel, isActive, selectTasks } from "./task-rows";
+
+export const taskFilters = {
+  all: optional(toggle, "Include done tasks"),
+  status: optional(values.statuses, "Any of pending, claimed, blocked, done, active (the default)"),
+  label: optional(values.labels, "Only tasks with all of these labels"),
+  claimedBy: optional(values.name, "Only this owner's tasks"),
+  priority: optional(values.priorities, "Only these priorities"),
+};
+
+export type TaskFilters = Parsed<typeof taskFilters>;
+
+export interface TaskList {
+  tasks: Task[];
+  /** True when `limit` cut the list short. */
+  more: boolean;
+  cursor: number;
+}
+
+export interface QueueStatus {
+  counts: Counts;
+  unread: number | null;
+  cursor: number;
+}
+
+export const listTasks = defineOperation({
+  name: "listTasks",
+  summary: "List tasks, oldest first; active ones by default",
+  writes: false,
+  input: { ...taskFilters, limit: optional(values.count, "At most this many") },
+  run({ input, ...context }): TaskList {
+    const { limit } = input;
+    const found = selectTasks({ ...context, where: matching(input), limit: limit && limit + 1 });
+    const more = limit !== undefined && found.length > limit;
+    return { tasks: more ? found.slice(0, limit) : found, more, cursor: currentCursor(context) };
+  },
+});
+
+export const queueStatus = defineOperation({
+  name: "queueStatus",
+  summary: "Show where the queue is and how many tasks are in each state",
+  writes: false,
+  input: { by: values.by },
+  run({ db }): QueueStatus {
+    return { counts: countTasks({ db }), unread: null, cursor: currentCursor({ db }) };
+  },
+});
+
+export function countTasks(options: { db: Db }): Counts {
+  const count = (status: Status): SQL =>
+    sql`(select count(*) from ${tasks} where ${eq(tasks.status, status)})`;
+  // SQLite counts a whole table by the page, so the finished tasks are never visited one by one.
+  const [[pending, claimed, blocked, all]] = options.db.values(
+    sql`select ${count("pending")}, ${count("claimed")}, ${count("blocked")}, (select count(*) from ${tasks})`,
+  ) as [[number, number, number, number]];
+  return { pending, claimed, blocked, done: all - pending - claimed - blocked };
+}
+
+export function visibleStatuses(filters: TaskFilters): readonly Status[] {
+  if (filters.all && filters.status)
+    throw invalid("--all and --status cannot be combined.", "Use one of them.");
+  return filters.status ?? (filters.all ? STATUSES : ACTIVE_STATUSES);
+}
+
+function matching(filters: TaskFilters): SQL | undefined {
+  return and(
+    withStatus(visibleStatuses(filters)),
+    ...(filters.label ?? []).map(hasLabel),
+    filters.claimedBy === undefined ? undefined : eq(tasks.claimedBy, filters.claimedBy),
+    filters.priority?.length ? inArray(tasks.priority, filters.priority) : undefined,
+  );
+}
+
+function withStatus(statuses: readonly Status[]): SQL | undefined {
+  if (statuses.length === STATUSES.length) return undefined;
+  const allActive = ACTIVE_STATUSES.every((status) => statuses.includes(status));
+  return allActive ? isActive : inArray(tasks.status, statuses);
+}

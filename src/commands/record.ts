@@ -1,0 +1,60 @@
+import { eq } from "drizzle-orm";
+import { events } from "../db/schema/events";
+import { tasks } from "../db/schema/tasks";
+import { newUid } from "../db/uid";
+import type { Changes, EventKind, Task } from "../model";
+import type { Context } from "./operation";
+
+export interface Author {
+  by?: string | null;
+  intent?: string | null;
+}
+
+export type TaskPatch = Partial<Omit<Task, "id" | "uid" | "createdAt" | "updatedAt">>;
+
+type NewEvent = Omit<typeof events.$inferInsert, "id" | "uid" | "at" | "by" | "intent" | "changes">;
+
+export function recordEvent(options: Context & NewEvent & { author: Author; changes?: Changes }): void {
+  const { db, now, author, kind, taskId, changes = {} } = options;
+  db.insert(events)
+    .values({ uid: newUid(), at: now, by: author.by, intent: author.intent, kind, taskId, changes })
+    .run();
+}
+
+/** Applies a patch and records it. `patch` gets the time of the change, for fields such as `doneAt`. */
+export function changeTask(
+  options: Context & { task: Task; kind: EventKind; author: Author; patch: (at: string) => TaskPatch },
+): Task {
+  const { db, task } = options;
+  const now = laterThan({ previous: task.updatedAt, now: options.now });
+  const patch = withoutUndefined(options.patch(now));
+  const { labels, ...columns } = patch;
+  db.update(tasks)
+    .set({ ...columns, labels: labels?.join(","), updatedAt: now })
+    .where(eq(tasks.id, task.id))
+    .run();
+  recordEvent({ ...options, now, taskId: task.id, changes: diff({ before: task, after: patch }) });
+  return { ...task, ...patch, updatedAt: now };
+}
+
+/** The fields that differ. Timestamps are left out: the event's own time gives them. */
+export function diff(options: { before: object; after: object }): Changes {
+  const before = options.before as Record<string, unknown>;
+  const changes: Changes = {};
+  for (const [field, to] of Object.entries(options.after)) {
+    const from = before[field] ?? null;
+    if (to === undefined || field.endsWith("At") || JSON.stringify(from) === JSON.stringify(to)) continue;
+    changes[field] = { from, to };
+  }
+  return changes;
+}
+
+/** A record's changes keep their order even within one millisecond or when the clock steps back. */
+export function laterThan(options: { previous: string; now: string }): string {
+  const { previous, now } = options;
+  return now > previous ? now : new Date(Date.parse(previous) + 1).toISOString();
+}
+
+function withoutUndefined<T extends object>(values: T): T {
+  return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as T;
+}

@@ -1,0 +1,36 @@
+import { invalid } from "../errors";
+import { kebabCase } from "../input/fields";
+
+/** The optional fields that a project may demand, by command. */
+export const REQUIRABLE = {
+  add: ["by", "intent", "url", "note", "priority", "labels"],
+  claim: ["by", "intent"],
+  update: ["by", "intent", "note"],
+  block: ["by", "intent", "blockedBy"],
+  release: ["by", "intent", "note"],
+  done: ["by", "intent", "note"],
+  reopen: ["by", "intent", "note"],
+};
+
+export function requirementKeys(): string[] {
+  return Object.entries(REQUIRABLE).flatMap(([command, fields]) =>
+    fields.map((field) => `${command}.${field}`),
+  );
+}
+
+export function enforceRequirements(options: {
+  prefix: string | undefined;
+  input: Record<string, unknown>;
+  keys: readonly string[];
+}): void {
+  const missing = options.keys.filter((key) => {
+    const [prefix, field = ""] = key.split(".");
+    return prefix === options.prefix && String(options.input[field] ?? "") === "";
+  });
+  if (missing.length === 0) return;
+  const flags = missing.map((key) => `--${kebabCase(key.slice(key.indexOf(".") + 1))}`);
+  throw invalid(
+    `This project requires ${missing.join(", ")}.`,
+    `Add ${flags.join(" and ")}. \`pigeon requirements\` shows the rules.`,
+  );
+}

@@ -1,0 +1,41 @@
+import { eq, type SQL, sql } from "drizzle-orm";
+import type { Db } from "../db/connection";
+import { tasks } from "../db/schema/tasks";
+import { PigeonError } from "../errors";
+import { required } from "../input/fields";
+import { type Ref, ref } from "../input/values";
+import type { Task } from "../model";
+
+export type TaskRow = typeof tasks.$inferSelect;
+
+export const taskId = required(ref, "The task's id or uid");
+
+/** Spelled as a literal so that SQLite can use the partial index on active tasks. */
+export const isActive = sql`${tasks.status} <> 'done'`;
+
+export function selectTasks(options: { db: Db; where?: SQL; orderBy?: SQL; limit?: number }): Task[] {
+  const { db, where = sql`1`, orderBy = tasks.id, limit = -1 } = options;
+  // Whole rows, because Drizzle's per-column mapping costs several times the query itself.
+  const rows = db.all<TaskRow>(sql`select * from ${tasks} where ${where} order by ${orderBy} limit ${limit}`);
+  return rows.map(toTask);
+}
+
+export function findTask(options: { db: Db; id: Ref }): Task {
+  const { db, id } = options;
+  const [task] = selectTasks({ db, where: typeof id === "number" ? eq(tasks.id, id) : eq(tasks.uid, id) });
+  if (task) return task;
+  throw new PigeonError("not_found", `There is no task ${id}.`, "`pigeon list --all` shows every task.");
+}
+
+/** Matches a label in any letter case. GLOB classes fold all of Unicode; LIKE folds only ASCII. */
+export function hasLabel(label: string): SQL {
+  const classes = [...label].map((char) => {
+    const cases = [char, char.toLowerCase(), char.toUpperCase()].filter((form) => [...form].length === 1);
+    return char === "^" || char === "]" ? char : `[${cases.join("")}]`;
+  });
+  return sql`',' || ${tasks.labels} || ',' glob ${`*,${classes.join("")},*`}`;
+}
+
+export function toTask(row: TaskRow): Task {
+  return { ...row, labels: row.labels ? row.labels.split(",") : [] };
+}

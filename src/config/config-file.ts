@@ -1,0 +1,53 @@
+import { messageOf, PigeonError, quote, within } from "../errors";
+import { isRecord, parseValue } from "../input/fields";
+import { readText } from "./files";
+import { CONFIG_KEY_NAMES, CONFIG_KEYS, type Config, type ConfigKey } from "./keys";
+
+export const CONFIG_VERSION = 1;
+
+/** The file's JSON as written, unknown keys included. A missing or blank file is empty. */
+export async function readConfigFile(path: string): Promise<Record<string, unknown>> {
+  const broken = (problem: string, hint = "Fix the file or delete it."): PigeonError =>
+    new PigeonError("invalid_config", `${path} ${problem}.`, hint);
+  const text = await readText(path).catch((error: unknown) => {
+    throw broken(`cannot be read: ${messageOf(error)}`);
+  });
+  if (!text.trim()) return {};
+  let content: unknown;
+  try {
+    content = JSON.parse(text);
+  } catch {
+    // The parser's own message quotes the text, which may be a token.
+    throw broken("is not valid UTF-8 JSON");
+  }
+  if (!isRecord(content)) throw broken("must hold a JSON object");
+  const version = content.version ?? CONFIG_VERSION;
+  if (Number(version) !== CONFIG_VERSION) {
+    throw broken(
+      `has version ${quote(version)}; this Pigeon reads version ${CONFIG_VERSION}`,
+      "Update Pigeon.",
+    );
+  }
+  return content;
+}
+
+export async function readConfig(path: string): Promise<Partial<Config>> {
+  const config: Record<string, unknown> = {};
+  for (const [written, value] of Object.entries(await readConfigFile(path))) {
+    const key = configKeyFor(written);
+    if (key && value !== null && value !== "")
+      config[key] = parseSetting(key, value, `${written} in ${path}`);
+  }
+  return config;
+}
+
+/** Hand-edited files spell keys as `remoteURL` or `remote-url` too. */
+export function configKeyFor(written: string): ConfigKey | undefined {
+  const plain = written.replace(/[-_ ]/g, "").toLowerCase();
+  return CONFIG_KEY_NAMES.find((key) => key.toLowerCase() === plain);
+}
+
+export function parseSetting(key: ConfigKey, value: unknown, place: string): unknown {
+  const checked = key === "remoteToken" ? String(value) : value;
+  return within(place, () => parseValue<unknown>(CONFIG_KEYS[key].type, checked), "invalid_config");
+}

@@ -1,0 +1,82 @@
+import { basename, dirname, join, resolve } from "node:path";
+import { PigeonError, systemCode } from "../errors";
+import { hasBytes, readText } from "./files";
+
+export interface Repository {
+  /** The top of the working tree that holds the current folder. */
+  checkout: string;
+  /** The Git directory that all worktrees share. */
+  commonDir: string;
+  /** Where the shared queue lives: the main checkout, or `commonDir` if there is none. */
+  root: string;
+}
+
+export function queueIn(root: string): string {
+  return join(root, ".pigeon", "pigeon.db");
+}
+
+export function projectConfigFor(db: string): string {
+  const folder = dirname(db);
+  return join(folder, basename(folder) === ".pigeon" ? "" : ".pigeon", "config.json");
+}
+
+/** Reads the layout that gitrepository-layout(5) describes. Spawning Git would cost a third of a call. */
+export async function findRepository(start: string): Promise<Repository | null> {
+  for (const folder of ancestors(start)) {
+    const gitDir = await gitDirOf(folder);
+    if (!gitDir) continue;
+    const commonDir = resolve(gitDir, (await readText(join(gitDir, "commondir"))).trim());
+    const root = await mainCheckout(commonDir);
+    return { checkout: gitDir === folder ? root : folder, commonDir, root };
+  }
+  return null;
+}
+
+/** Outside Git: the nearest folder that already has a queue or a project config. */
+export function nearestProject(start: string): string | undefined {
+  return ancestors(start).find((folder) => {
+    const db = queueIn(folder);
+    return hasBytes(db) || hasBytes(projectConfigFor(db));
+  });
+}
+
+export function ancestors(start: string): string[] {
+  const parent = dirname(start);
+  return parent === start ? [start] : [start, ...ancestors(parent)];
+}
+
+async function gitDirOf(folder: string): Promise<string | null> {
+  const dotGit = join(folder, ".git");
+  if (hasBytes(join(dotGit, "HEAD"))) return dotGit;
+  const link = /^gitdir: (.+)/.exec(await readUnlessFolder(dotGit))?.[1];
+  if (link) {
+    const gitDir = resolve(folder, link.trim());
+    if (hasBytes(join(gitDir, "HEAD"))) return gitDir;
+    // Carrying on would quietly start a second queue.
+    const hint = "Run `git worktree repair` in the main checkout, or set PIGEON_DB.";
+    throw new PigeonError("invalid_config", `${dotGit} points to ${gitDir}, which is gone.`, hint);
+  }
+  const head = await readUnlessFolder(join(folder, "HEAD"));
+  const isGitDir = /^(ref: refs\/|[0-9a-f]{40})/.test(head) && hasBytes(join(folder, "config"));
+  return isGitDir ? folder : null;
+}
+
+async function mainCheckout(commonDir: string): Promise<string> {
+  const isDotGit = basename(commonDir) === ".git";
+  if (isDotGit && hasBytes(join(commonDir, "index"))) return dirname(commonDir);
+  const files = ["config.worktree", "config"].map((file) => readText(join(commonDir, file)));
+  const config = (await Promise.all(files)).join("\n");
+  // A submodule's Git directory names its working tree.
+  const worktree = /^\s*worktree\s*=\s*"?(.+?)"?\s*$/im.exec(config)?.[1];
+  if (worktree) return resolve(commonDir, worktree.replace(/\\(["\\])/g, "$1"));
+  return isDotGit && !/^\s*bare\s*=\s*true/im.test(config) ? dirname(commonDir) : commonDir;
+}
+
+async function readUnlessFolder(path: string): Promise<string> {
+  try {
+    return await readText(path);
+  } catch (error) {
+    if (systemCode(error) === "EISDIR") return "";
+    throw error;
+  }
+}

@@ -1,0 +1,98 @@
+import { homedir } from "node:os";
+import { isAbsolute, join, resolve } from "node:path";
+import type { Policy } from "../commands/run";
+import { PigeonError, quote } from "../errors";
+import { parseSetting, readConfig } from "./config-file";
+import { findRepository, nearestProject, projectConfigFor, queueIn } from "./discover";
+import { CONFIG_KEY_NAMES, CONFIG_KEYS, type Config, type ConfigKey } from "./keys";
+
+export type Source = "default" | "user" | "project" | "env" | "flag";
+
+export interface Sourced<Value> {
+  value: Value;
+  source: Source;
+  /** The file, variable, flag or rule that gave the value. */
+  origin: string;
+}
+
+export interface Paths {
+  db: Sourced<string>;
+  projectConfig: string;
+  userConfig: string;
+}
+
+export type Settings = Paths & { [Key in ConfigKey]: Sourced<Config[Key]> } & { localOnly: boolean };
+
+/** Command-line values, which outrank every other source. */
+export type Overrides = Partial<Config> & { db?: string };
+
+export async function findPaths(dbFlag?: string): Promise<Paths> {
+  const db = await findQueue(dbFlag);
+  const configHome = variable("XDG_CONFIG_HOME");
+  // The XDG specification says to ignore a relative path.
+  const base = configHome && isAbsolute(configHome) ? configHome : join(homedir(), ".config");
+  return { db, projectConfig: projectConfigFor(db.value), userConfig: join(base, "pigeon", "config.json") };
+}
+
+/** Defaults < user config < project config < environment < flags. */
+export async function loadSettings(flags: Overrides = {}): Promise<Settings> {
+  const paths = await findPaths(flags.db);
+  const user = await readConfig(paths.userConfig);
+  const project = await readConfig(paths.projectConfig);
+  const resolveKey = (key: ConfigKey): Sourced<unknown> => {
+    if (flags[key] !== undefined) return { value: flags[key], source: "flag", origin: `--${key}` };
+    const { variable: origin, fallback } = CONFIG_KEYS[key];
+    const fromEnv = variable(origin);
+    if (fromEnv) return { value: parseSetting(key, fromEnv, origin), source: "env", origin };
+    if (key in project) return { value: project[key], source: "project", origin: paths.projectConfig };
+    if (key in user) return { value: user[key], source: "user", origin: paths.userConfig };
+    return { value: fallback, source: "default", origin: "default" };
+  };
+  const values = Object.fromEntries(CONFIG_KEY_NAMES.map((key) => [key, resolveKey(key)]));
+  return { ...paths, ...values, localOnly: isOn("PIGEON_LOCAL_ONLY") } as Settings;
+}
+
+/** The server that commands go to, or null when they use the local queue. */
+export function remoteOf(settings: Settings): string | null {
+  return settings.localOnly ? null : settings.remoteUrl.value;
+}
+
+export function policyOf(settings: Settings): Policy {
+  return { require: settings.require.value };
+}
+
+export function expandPath(path: string): string {
+  return resolve(path.replace(/^~(?=$|[/\\])/, () => homedir()));
+}
+
+async function findQueue(dbFlag?: string): Promise<Sourced<string>> {
+  if (dbFlag) return { value: expandPath(dbFlag), source: "flag", origin: "--db" };
+  const fromEnv = variable("PIGEON_DB");
+  if (fromEnv) return { value: expandPath(fromEnv), source: "env", origin: "PIGEON_DB" };
+  const found = (root: string, origin: string): Sourced<string> => ({
+    value: queueIn(root),
+    source: "default",
+    origin,
+  });
+  const cwd = process.cwd();
+  const repository = await findRepository(cwd);
+  if (!repository) {
+    const project = nearestProject(cwd);
+    return project ? found(project, "nearest .pigeon folder") : found(cwd, "current folder");
+  }
+  const origin = "PIGEON_WORKTREE_LOCAL";
+  if (isOn(origin)) return { value: queueIn(repository.checkout), source: "env", origin };
+  return found(repository.root, "Git repository");
+}
+
+/** A blank variable counts as unset. */
+function variable(name: string): string | undefined {
+  return process.env[name]?.trim() || undefined;
+}
+
+function isOn(name: string): boolean {
+  const value = variable(name)?.toLowerCase() ?? "0";
+  if (["1", "true", "yes", "on"].includes(value)) return true;
+  if (["0", "false", "no", "off"].includes(value)) return false;
+  throw new PigeonError("invalid_config", `${name}: ${quote(value)} is not valid.`, "Use 1 or 0.");
+}

@@ -1,0 +1,19 @@
+import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { type Changes, EVENT_KINDS } from "../../model";
+import { tasks } from "./tasks";
+
+/** Append-only. Writers are serialised, so ids commit in order and serve as the change cursor. */
+export const events = sqliteTable(
+  "events",
+  {
+    id: integer().primaryKey(),
+    uid: text().notNull(),
+    at: text().notNull(),
+    kind: text({ enum: EVENT_KINDS }).notNull(),
+    by: text(),
+    intent: text(),
+    taskId: integer().references(() => tasks.id),
+    changes: text({ mode: "json" }).$type<Changes>().notNull(),
+  },
+  (table) => [index("events_task").on(table.taskId)],
+);

@@ -1,0 +1,56 @@
+import { configKeyFor, readConfig, readConfigFile } from "../config/config-file";
+import { CONFIG_KEY_NAMES } from "../config/keys";
+import { findPaths, loadSettings, type Paths, type Settings } from "../config/settings";
+import { quote } from "../errors";
+import { didYouMean } from "../suggest";
+import { attempt, type Finding, passed, warning } from "./finding";
+import { checkDatabase, checkStrayQueues, checkSync, checkWriteAccess } from "./storage";
+
+export interface Diagnosis {
+  ok: boolean;
+  paths: Paths;
+  /** Null when the configuration cannot be read; the findings say why. */
+  settings: Settings | null;
+  findings: Finding[];
+}
+
+/** Looks, and changes nothing. */
+export async function diagnose(): Promise<Diagnosis> {
+  const paths = await findPaths();
+  const settings = await loadSettings().catch(() => null);
+  const db = paths.db.value;
+  const findings = [
+    ...(await checkConfig(paths)),
+    ...(await attempt("database", () => checkDatabase(db))),
+    ...(await attempt("write access", () => checkWriteAccess(db))),
+    ...(await attempt("other queues", () => checkStrayQueues(db))),
+    ...(await attempt("sync", () => checkSync(db))),
+  ];
+  return { ok: findings.every((finding) => finding.level !== "problem"), paths, settings, findings };
+}
+
+async function checkConfig(paths: Paths): Promise<Finding[]> {
+  const findings = [
+    ...(await attempt("config", () => checkConfigFile(paths.userConfig))),
+    ...(await attempt("config", () => checkConfigFile(paths.projectConfig))),
+  ];
+  if (findings.some((finding) => finding.level === "problem")) return findings;
+  const variables = await attempt("config", async () => {
+    await loadSettings();
+    return findings.length > 0 ? [] : [passed("config", "Files and variables are valid.")];
+  });
+  return [...findings, ...variables];
+}
+
+async function checkConfigFile(path: string): Promise<Finding[]> {
+  await readConfig(path);
+  return Object.keys(await readConfigFile(path))
+    .filter((key) => key !== "version" && !configKeyFor(key))
+    .map((key) =>
+      warning(
+        "config",
+        `${path} has the unknown key ${quote(key)}.`,
+        `${didYouMean(key, CONFIG_KEY_NAMES)}Rename or remove it.`,
+      ),
+    );
+}

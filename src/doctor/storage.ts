@@ -1,0 +1,119 @@
+import { accessSync, constants, existsSync, readdirSync } from "node:fs";
+import { basename, dirname, join, parse } from "node:path";
+import { ancestors } from "../config/discover";
+import { hasBytes } from "../config/files";
+import { projectQueues } from "../config/other-queues";
+import { Connection } from "../db/connection";
+import { MIGRATIONS } from "../db/migrations";
+import { explainStorageError, schemaVersion } from "../db/open";
+import { messageOf, systemCode } from "../errors";
+import { canonical } from "../file-system";
+import { type Finding, passed, problem, warning } from "./finding";
+
+const SYNCED_FOLDER =
+  /^(dropbox( \(.*\))?|onedrive( ?-.*)?|google ?drive(-.*)?|my drive|icloud ?drive|mobile documents|cloudstorage|nextcloud|owncloud)$/i;
+const SYNC_MARKERS = [".stfolder", ".dropbox.cache", ".sync/ID"];
+const CONFLICT_COPY = /conflict|^ ?(\(\d+\)|\d+)\.|^-[A-Z][A-Z0-9-]+\./;
+
+export function checkDatabase(db: string): Finding[] {
+  if (!hasBytes(db)) return [passed("schema", "No queue yet; the first write creates it.")];
+  let connection: Connection | undefined;
+  try {
+    connection = new Connection(db);
+    const version = schemaVersion(connection, db);
+    const upgrade =
+      version < MIGRATIONS.length ? `; the next command upgrades it to ${MIGRATIONS.length}` : "";
+    const damage = connection.pragma("integrity_check(1)");
+    const orphan = connection.pragma("foreign_key_check");
+    const fault =
+      damage !== "ok" ? String(damage) : orphan && `a row of ${orphan} points to a missing record`;
+    return [
+      passed("schema", `Version ${version}${upgrade}.`),
+      fault ? damaged(db, String(fault)) : passed("integrity", "No damage found."),
+    ];
+  } catch (error) {
+    if (systemCode(error).startsWith("SQLITE_CORRUPT")) return [damaged(db, messageOf(error))];
+    throw explainStorageError(error, db);
+  } finally {
+    connection?.close();
+  }
+}
+
+export function checkWriteAccess(db: string): Finding[] {
+  const folder = ancestors(dirname(db)).find(existsSync) ?? db;
+  const locked = [folder, db, `${db}-wal`, `${db}-shm`].filter(
+    (path) => existsSync(path) && !isWritable(path),
+  );
+  if (locked.length === 0) return [passed("write access", "The queue and its folder are writable.")];
+  return locked.map((path) =>
+    problem(
+      "write access",
+      `${path} is not writable.`,
+      "Allow writing to it (`chmod u+w`), or set PIGEON_DB to another path.",
+    ),
+  );
+}
+
+export async function checkStrayQueues(db: string): Promise<Finding[]> {
+  const strays = (await projectQueues(process.cwd())).filter((path) => path !== canonical(db));
+  if (strays.length === 0) return [passed("other queues", "None in this project or its worktrees.")];
+  return strays.map((path) =>
+    warning(
+      "other queues",
+      `${path} is a separate queue.`,
+      "Look at it by setting PIGEON_DB to that path, and delete it once nothing in it is needed.",
+    ),
+  );
+}
+
+export function checkSync(db: string): Finding[] {
+  const findings: Finding[] = [];
+  const synced = ancestors(dirname(canonical(db))).find(
+    (folder) =>
+      SYNCED_FOLDER.test(basename(folder)) || SYNC_MARKERS.some((marker) => existsSync(join(folder, marker))),
+  );
+  if (synced) {
+    const message = `The queue is inside the synced folder ${synced}. Locks do not cross machines, so two can claim one task.`;
+    findings.push(
+      warning(
+        "sync",
+        message,
+        "Use it from one machine at a time, or move it out and share it with `pigeon serve`.",
+      ),
+    );
+  }
+  for (const copy of conflictCopies(db)) {
+    findings.push(
+      warning(
+        "sync",
+        `${copy} looks like a sync conflict copy.`,
+        "Look at it by setting PIGEON_DB to that path, and delete it once nothing in it is needed.",
+      ),
+    );
+  }
+  return findings.length > 0 ? findings : [passed("sync", "Not in a synced folder, and no conflict copies.")];
+}
+
+function conflictCopies(db: string): string[] {
+  const { dir, name, base } = parse(db);
+  if (!existsSync(dir)) return [];
+  return readdirSync(dir)
+    .filter((file) => file !== base && file.startsWith(name) && !/-(wal|shm)$/.test(file))
+    .filter((file) => CONFLICT_COPY.test(file.slice(name.length).replace(/conflict/i, "conflict")))
+    .map((file) => join(dir, file));
+}
+
+function damaged(db: string, detail: string): Finding {
+  const fix =
+    "Keep a copy of the file. Restore a backup, or salvage it with `sqlite3 FILE .recover | sqlite3 NEW_FILE`.";
+  return problem("integrity", `${db} is damaged: ${detail}.`, fix);
+}
+
+function isWritable(path: string): boolean {
+  try {
+    accessSync(path, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}

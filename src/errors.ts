@@ -1,0 +1,67 @@
+export const EXIT_CODES = {
+  internal: 1,
+  storage: 1,
+  invalid_input: 2,
+  invalid_config: 2,
+  not_found: 3,
+  conflict: 4,
+  nothing_to_claim: 5,
+} as const;
+
+export type ErrorCode = keyof typeof EXIT_CODES;
+
+export interface Failure {
+  code: ErrorCode;
+  message: string;
+  hint: string | null;
+}
+
+/** A failure the user can act on: the message names the cause, the hint names the fix. */
+export class PigeonError extends Error {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    readonly hint: string | null = null,
+  ) {
+    super(message);
+  }
+}
+
+export function invalid(message: string, hint?: string): PigeonError {
+  return new PigeonError("invalid_input", message, hint);
+}
+
+export function toFailure(error: unknown): Failure {
+  if (error instanceof PigeonError) return { code: error.code, message: error.message, hint: error.hint };
+  const fromFileSystem = error instanceof Error && "syscall" in error;
+  return {
+    code: fromFileSystem ? "storage" : "internal",
+    message: messageOf(error),
+    hint: "Run `pigeon doctor` to check the queue and its folders.",
+  };
+}
+
+/** Runs `read`, and says in any failure where the value came from. */
+export function within<T>(place: string, read: () => T, code?: ErrorCode): T {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof PigeonError)) throw error;
+    throw new PigeonError(code ?? error.code, `${place}: ${error.message}`, error.hint);
+  }
+}
+
+/** The `code` of a system or SQLite error, such as ENOENT or SQLITE_BUSY. */
+export function systemCode(error: unknown): string {
+  return error instanceof Error && "code" in error ? String(error.code) : "";
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** A value as an error shows it: quoted, and cut short if long. */
+export function quote(value: unknown): string {
+  const text = JSON.stringify(value) ?? "nothing";
+  return text.length > 80 ? `${text.slice(0, 79).toWellFormed()}…` : text;
+}

@@ -1,0 +1,70 @@
+import * as z from "zod/mini";
+import { invalid, quote } from "../errors";
+import { ACTIVE_STATUSES, PRIORITIES, STATUSES, type Status } from "../model";
+import { optional, valueType } from "./fields";
+import { bounded, choice, clearable, commaList, integer, pick, refine, text, unique } from "./types";
+
+export const LIMITS = { title: 500, text: 100_000, intent: 120, name: 64, labels: 50, label: 100, url: 2048 };
+
+/** A numeric id or a uid. */
+export type Ref = number | string;
+
+export const ref = valueType("text", "id", () => refine(z.union([z.number(), z.string()]), readRef));
+export const title = text("text", (value) => bounded(value.trim(), LIMITS.title));
+export const body = text("text", (value) => bounded(value, LIMITS.text));
+export const note = clearable("text", (value) => bounded(value, LIMITS.text));
+export const line = clearable("text", (value) => bounded(value.trim(), LIMITS.title));
+export const reason = clearable("why", (value) => bounded(value.trim(), LIMITS.intent));
+export const name = text("name", readName);
+export const url = clearable("url", readUrl);
+export const priority = choice(PRIORITIES);
+export const priorities = commaList("list", (items) => items.map((item) => pick(PRIORITIES, item)));
+export const labels = commaList("a,b", readLabels);
+export const statuses = commaList("list", readStatuses);
+export const count = integer("n", 1, 1_000_000_000);
+
+/** Who acts. The CLI fills this field, and only this one, from the configured identity. */
+export const by = optional(name, "Your name; defaults to the configured identity");
+export const intent = optional(reason, "Why, in one sentence; kept in the history");
+
+export function readRef(value: number | string): Ref {
+  const word = String(value).trim().replace(/^#/, "").toLowerCase();
+  if (/^\d{1,15}$/.test(word)) return Number(word);
+  if (/^(?!\d+$)\w[\w-]{0,63}$/.test(word)) return word;
+  throw invalid(`${quote(value)} is not an id.`, "Use a number such as 8, or a uid.");
+}
+
+/** Names are kept in lower case, so that each has one spelling everywhere. */
+export function readName(value: string): string {
+  const word = bounded(value.trim().replace(/^@/, "").trim().toLowerCase().normalize(), LIMITS.name);
+  if (!word.startsWith("-") && !word.startsWith("@") && !word.includes(",") && !hasControls(word))
+    return word;
+  throw invalid(`${quote(value)} is not a name.`, "A name has no commas and starts with no dash.");
+}
+
+export function readUrl(value: string): string {
+  const address = bounded(value.trim(), LIMITS.url);
+  if (URL.canParse(address) && !/\s/.test(address) && !hasControls(address)) return address;
+  throw invalid(`${quote(value)} is not a URL.`, "Give a whole address, such as https://example.com/page.");
+}
+
+export function readLabels(items: string[]): string[] {
+  const firstSpelling = new Map<string, string>();
+  for (const item of items) {
+    const key = item.toLowerCase();
+    if (!firstSpelling.has(key)) firstSpelling.set(key, bounded(item, LIMITS.label));
+  }
+  if (firstSpelling.size > LIMITS.labels) throw invalid(`more than the limit of ${LIMITS.labels} labels.`);
+  return [...firstSpelling.values()];
+}
+
+function readStatuses(items: string[]): Status[] {
+  if (items.length === 0) throw invalid("must not be blank.");
+  const picked = items.map((item) => pick([...STATUSES, "active"] as const, item));
+  return unique(picked.flatMap((status) => (status === "active" ? ACTIVE_STATUSES : status)));
+}
+
+function hasControls(value: string): boolean {
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the point
+  return /[\x00-\x1f\x7f-\x9f]/.test(value);
+}

@@ -1,0 +1,53 @@
+/** The data that every surface shows. It imports nothing, so the browser can use it too. */
+
+export const STATUSES = ["pending", "claimed", "blocked", "done"] as const;
+export const ACTIVE_STATUSES = ["pending", "claimed", "blocked"] as const;
+export const PRIORITIES = ["low", "normal", "high", "urgent"] as const;
+
+export type Status = (typeof STATUSES)[number];
+export type Priority = (typeof PRIORITIES)[number];
+export type Counts = Record<Status, number>;
+
+export interface Task {
+  id: number;
+  uid: string;
+  status: Status;
+  priority: Priority;
+  title: string;
+  url: string | null;
+  claimedBy: string | null;
+  blockedBy: string | null;
+  labels: string[];
+  note: string | null;
+  createdAt: string;
+  updatedAt: string;
+  claimedAt: string | null;
+  blockedAt: string | null;
+  doneAt: string | null;
+}
+
+export const EVENT_KINDS = [
+  "added",
+  "updated",
+  "claimed",
+  "released",
+  "blocked",
+  "done",
+  "reopened",
+] as const;
+
+export type EventKind = (typeof EVENT_KINDS)[number];
+export type Changes = Record<string, { from: unknown; to: unknown }>;
+
+/** One entry of the history. Its `id` is the cursor just after it. */
+export interface Activity {
+  id: number;
+  at: string;
+  kind: EventKind;
+  by: string | null;
+  intent: string | null;
+  taskId: number | null;
+  /** The task's present title. */
+  title: string | null;
+  changes: Changes;
+}

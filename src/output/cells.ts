@@ -1,0 +1,53 @@
+import type { Column } from "../config/keys";
+import type { Priority, Status, Task } from "../model";
+import type { Screen, Tone } from "./screen";
+import { oneLine } from "./text";
+import { when } from "./time";
+
+export const STATUS_TONES: Record<Status, Tone> = {
+  pending: "yellow",
+  claimed: "cyan",
+  blocked: "red",
+  done: "green",
+};
+const PRIORITY_TONES: Partial<Record<Priority, Tone>> = { low: "dim", high: "magenta", urgent: "red" };
+
+/** What stands before a value where no column heading explains it. */
+const CAPTIONS: Partial<Record<Column, string>> = {
+  uid: "uid ",
+  priority: "priority ",
+  claimedBy: "by ",
+  blockedBy: "blocked by ",
+  labels: "labels ",
+  createdAt: "created ",
+  updatedAt: "updated ",
+  claimedAt: "claimed ",
+  blockedAt: "blocked ",
+  doneAt: "done ",
+};
+
+/** One field as a printable line; empty when unset. */
+export function cellText(task: Task, column: Column, screen: Screen): string {
+  if (column === "id") return `#${task.id}`;
+  const value = task[column];
+  if (value === null) return "";
+  return column.endsWith("At") ? when(String(value), screen.now) : oneLine(String(value));
+}
+
+export function captioned(task: Task, column: Column, screen: Screen): string {
+  const text = cellText(task, column, screen);
+  return text && (CAPTIONS[column] ?? "") + text;
+}
+
+export function paint(text: string, task: Task, column: Column, screen: Screen): string {
+  const tone = toneOf(task, column);
+  return tone && text ? screen.style[tone](text) : text;
+}
+
+function toneOf(task: Task, column: Column): Tone | undefined {
+  if (column === "status") return STATUS_TONES[task.status];
+  if (column === "priority") return PRIORITY_TONES[task.priority];
+  if (column === "id") return "bold";
+  if (column === "url") return "blue";
+  return column === "uid" || column.endsWith("At") ? "dim" : undefined;
+}

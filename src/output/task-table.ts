@@ -1,0 +1,100 @@
+import type { Column } from "../config/keys";
+import { kebabCase } from "../input/fields";
+import type { Task } from "../model";
+import { captioned, cellText, paint } from "./cells";
+import type { Screen } from "./screen";
+import { flow, truncate, widthOf, wrap } from "./text";
+
+interface GridColumn {
+  name: Column;
+  heading: string;
+  cells: string[];
+  width: number;
+}
+
+const GAP = "  ";
+const MAX_PADDED = 120;
+/** How narrow a column of free text may get. The others are never cut. */
+const MIN_WIDTHS: Partial<Record<Column, number>> = {
+  title: 20,
+  note: 16,
+  labels: 12,
+  claimedBy: 12,
+  blockedBy: 12,
+};
+const NEVER_MOVED: readonly Column[] = ["id", "status", "title"];
+
+/** A row a task. Columns that cannot fit, the URL first, move to a line beneath their row. */
+export function taskTable(tasks: readonly Task[], columns: readonly Column[], screen: Screen): string[] {
+  const grid = columns.map((name) => measure(tasks, name, screen));
+  const moved = fit(grid, screen.width);
+  const beneath = columns.filter((name) => moved.includes(name));
+  const row = (textOf: (column: GridColumn) => string, task?: Task): string => {
+    let line = "";
+    for (const column of grid) {
+      const text = isPiped(screen) ? textOf(column) : truncate(textOf(column), column.width);
+      line +=
+        (task ? paint(text, task, column.name, screen) : text) +
+        " ".repeat(Math.max(0, column.width - widthOf(text))) +
+        GAP;
+    }
+    return line.trimEnd();
+  };
+  const lines = [screen.style.dim(row((column) => column.heading))];
+  tasks.forEach((task, index) => {
+    lines.push(row((column) => column.cells[index] ?? "", task));
+    if (beneath.length === 0) return;
+    for (const line of details(task, beneath, screen, screen.width - GAP.length)) lines.push(GAP + line);
+  });
+  return lines;
+}
+
+/** Captioned fields, as many to a line as fit. */
+export function details(task: Task, columns: readonly Column[], screen: Screen, width: number): string[] {
+  const pieces = columns.flatMap((column) => {
+    const text = captioned(task, column, screen);
+    return text ? wrap(text, width).map((line) => paint(line, task, column, screen)) : [];
+  });
+  return flow(pieces, screen.style.dim(" · "), width);
+}
+
+function measure(tasks: readonly Task[], name: Column, screen: Screen): GridColumn {
+  const heading = kebabCase(name).replace(/-at$/, "").replace("-", " ").toUpperCase();
+  const cells = tasks.map((task) => cellText(task, name, screen));
+  const width = cells.reduce((widest, cell) => Math.max(widest, widthOf(cell)), heading.length);
+  // A pipe cuts nothing, but one long note must not pad every other row to its own length.
+  return {
+    name,
+    heading,
+    cells,
+    width: name in MIN_WIDTHS && isPiped(screen) ? Math.min(width, MAX_PADDED) : width,
+  };
+}
+
+/** Narrows `grid` in place to `width`, and returns the columns it had to take out. */
+function fit(grid: GridColumn[], width: number): Column[] {
+  const narrowest = (column: GridColumn): number =>
+    Math.min(column.width, MIN_WIDTHS[column.name] ?? column.width);
+  const total = (size: (column: GridColumn) => number): number =>
+    grid.reduce((sum, column) => sum + size(column) + GAP.length, -GAP.length);
+  const moved: Column[] = [];
+  while (total(narrowest) > width && grid.length > 1) {
+    const next =
+      grid.find((column) => column.name === "url") ??
+      grid.findLast((column) => !NEVER_MOVED.includes(column.name));
+    if (!next) break;
+    grid.splice(grid.indexOf(next), 1);
+    moved.push(next.name);
+  }
+  const flexible = grid.filter((column) => column.name in MIN_WIDTHS);
+  for (const column of flexible) column.width = Math.min(column.width, width);
+  for (let excess = total((column) => column.width) - width; excess > 0 && flexible.length > 0; excess--) {
+    const slack = (column: GridColumn): number => column.width - narrowest(column);
+    flexible.reduce((a, b) => (slack(b) > slack(a) ? b : a)).width--;
+  }
+  return moved;
+}
+
+function isPiped(screen: Screen): boolean {
+  return screen.width === Number.POSITIVE_INFINITY;
+}

@@ -1,0 +1,58 @@
+import type { Column, OutputMode } from "../config/keys";
+import { type Counts, STATUSES, type Task } from "../model";
+import { cellText, paint, STATUS_TONES } from "./cells";
+import type { Screen } from "./screen";
+import { details, taskTable } from "./task-table";
+import { flow, hang, oneLine, pad, widthOf, wrap } from "./text";
+
+export interface ListLayout {
+  columns: readonly Column[];
+  output: OutputMode;
+}
+
+/** Below this width `auto` prefers the list, which cuts nothing. */
+const NARROW = 60;
+const OWN_LINE: readonly Column[] = ["id", "title", "url", "note"];
+
+export function taskList(tasks: readonly Task[], layout: ListLayout, screen: Screen): string[] {
+  const { columns, output } = layout;
+  const shows = (column: "url" | "note"): boolean =>
+    columns.includes(column) && tasks.some((task) => task[column]);
+  if (output === "table") return taskTable(tasks, columns, screen);
+  if (output === "auto" && screen.width >= NARROW && !shows("url") && !shows("note")) {
+    const filled = columns.filter((column) => tasks.some((task) => cellText(task, column, screen)));
+    return taskTable(tasks, filled.length > 0 ? filled : columns, screen);
+  }
+  const idWidth = String(tasks.reduce((highest, task) => Math.max(highest, task.id), 0)).length + 1;
+  return tasks.flatMap((task, index) => [
+    ...(index > 0 ? [""] : []),
+    ...taskBlock(task, columns, screen, idWidth),
+  ]);
+}
+
+/** The title, then the short fields, the URL and the note, all wrapped and nothing cut. */
+export function taskBlock(task: Task, columns: readonly Column[], screen: Screen, idWidth = 0): string[] {
+  const id = columns.includes("id") ? `${pad(screen.style.bold(`#${task.id}`), idWidth)}  ` : "";
+  const width = screen.width - widthOf(id);
+  const short = columns.filter((column) => !OWN_LINE.includes(column));
+  const lines = [
+    ...(columns.includes("title") ? wrap(oneLine(task.title), width).map(screen.style.bold) : []),
+    ...details(task, short, screen, width),
+    ...(columns.includes("url") && task.url ? [paint(oneLine(task.url), task, "url", screen)] : []),
+    ...(columns.includes("note") && task.note ? wrap(task.note, width) : []),
+  ];
+  return lines.length > 0 ? hang(id, lines) : [id.trimEnd()];
+}
+
+export function countLines(counts: Counts, screen: Screen): string[] {
+  const pieces = STATUSES.map((status) =>
+    screen.style[counts[status] > 0 ? STATUS_TONES[status] : "dim"](`${counts[status]} ${status}`),
+  );
+  return flow(pieces, screen.style.dim(" · "), screen.width);
+}
+
+/** A confirmation such as "Claimed #8  Fix the build". */
+export function headline(verb: string, task: Task, screen: Screen): string[] {
+  const prefix = `${screen.style[STATUS_TONES[task.status]](verb)} ${screen.style.bold(`#${task.id}`)}  `;
+  return hang(prefix, wrap(oneLine(task.title), screen.width - widthOf(prefix)));
+}
