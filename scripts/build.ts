@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { MAIN, oneStartUpChunk, singleDrizzle } from "./build-plugins";
 import { BINARY, isolatedEnv, mustRun, ROOT, scratchFolder } from "./scratch";
-
-const MAIN = join(ROOT, "src", "main.ts");
 
 /** Everyday calls, most common first. Their bytecode is laid out together, so less of the file is paged in. */
 const TRAINING = [
@@ -21,6 +20,7 @@ export async function compile(entry: string, outfile: string, bytecodeOrder?: st
     bytecode: true,
     format: "esm",
     splitting: true,
+    plugins: [oneStartUpChunk, singleDrizzle],
     compile: {
       outfile,
       // Pigeon runs inside other people's projects.
@@ -55,6 +55,7 @@ export async function buildPackage(): Promise<void> {
     naming: "[name].cjs",
     target: "bun",
     format: "cjs",
+    plugins: [singleDrizzle],
     minify: true,
     bytecode: true,
   });

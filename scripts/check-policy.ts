@@ -6,7 +6,7 @@ import { ROOT } from "./scratch";
 export type Sources = Record<string, string>;
 
 const ON_DEMAND =
-  /^(src\/(remote|mcp|monitor|board|transfer)\/|elysia|@elysiajs|@modelcontextprotocol|@bomb\.sh|preact|picocolors|zod$|node:(fs|util|child_process))/;
+  /^(src\/(remote|mcp|monitor|board|transfer)\/|elysia|@elysiajs|@modelcontextprotocol|@bomb\.sh|preact|picocolors|zod|node:(fs|os|util|child_process))/;
 /** What `pigeon status`, `list`, `show`, `add`, `claim`, `update` and `done` load. */
 const START_UP = ["src/main.ts", "src/cli/tasks.ts", "src/cli/overview.ts", "src/cli/history.ts"];
 const CORE = /^src\/(commands|db|input)\//;

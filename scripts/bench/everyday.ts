@@ -1,5 +1,15 @@
 import { BINARY } from "../scratch";
-import { floorBinary, interleave, millis, printTable, ratio, type Trial } from "./measure";
+import {
+  floorBinary,
+  interleave,
+  millis,
+  peakMemory,
+  printTable,
+  ROUNDS,
+  ratio,
+  type Trial,
+  WARM_UP,
+} from "./measure";
 import { floorDatabase, seededProject, words } from "./seed";
 
 const SIZES = [100, 100_000];
@@ -35,15 +45,15 @@ export async function benchEveryday(): Promise<void> {
   const rows = Object.entries(COMMANDS).map(([name, { writes }]) => [
     name,
     ...SIZES.map((size) => {
-      const { ms } = timing(`${name} ${size}`);
-      return `${millis(ms)} (${ratio(ms, timing(`${writes ? "write" : "read"} ${size}`).ms)})`;
+      const ms = timing(`${name} ${size}`);
+      return `${millis(ms)} (${ratio(ms, timing(`${writes ? "write" : "read"} ${size}`))})`;
     }),
-    ratio(timing(`${name} 100000`).ms, timing(`${name} 100`).ms),
-    `${timing(`${name} 100000`).peakMb.toFixed(0)} MB`,
+    ratio(timing(`${name} 100000`), timing(`${name} 100`)),
+    memoryOf(trials[`${name} 100000`] as Trial),
   ]);
   const floors = ["read", "write"].map((kind) => [
     `floor, ${kind}`,
-    ...SIZES.map((size) => millis(timing(`${kind} ${size}`).ms)),
+    ...SIZES.map((size) => millis(timing(`${kind} ${size}`))),
     "",
     "",
   ]);
@@ -52,4 +62,8 @@ export async function benchEveryday(): Promise<void> {
     ["Command", "100 finished", "100,000 finished", "Growth", "Peak memory"],
     [...floors, ...rows],
   );
+}
+
+function memoryOf({ command, project }: Trial): string {
+  return peakMemory(command(WARM_UP + ROUNDS), project);
 }

@@ -12,12 +12,7 @@ export interface Trial {
   rounds?: number;
 }
 
-export interface Timing {
-  ms: number;
-  peakMb: number;
-}
-
-const WARM_UP = 2;
+export const WARM_UP = 2;
 export const ROUNDS = Number(process.env.ROUNDS ?? 60);
 
 let floor: string | undefined;
@@ -32,34 +27,32 @@ export async function floorBinary(): Promise<string> {
 }
 
 /** Runs every trial once a round, so that noise falls on all alike, and gives the medians by name. */
-export function interleave(trials: Record<string, Trial>): (name: string) => Timing {
-  const samples = new Map(Object.keys(trials).map((name) => [name, [] as Timing[]]));
+export function interleave(trials: Record<string, Trial>): (name: string) => number {
+  const samples = new Map(Object.keys(trials).map((name) => [name, [] as number[]]));
   for (let round = 0; round < WARM_UP + ROUNDS; round++) {
     for (const [name, trial] of Object.entries(trials)) {
       if (round >= WARM_UP + (trial.rounds ?? ROUNDS)) continue;
       trial.before?.(round);
-      const timing = timeProcess(trial.command(round), trial.project);
-      if (round >= WARM_UP) samples.get(name)?.push(timing);
+      const ms = timeProcess(trial.command(round), trial.project);
+      if (round >= WARM_UP) samples.get(name)?.push(ms);
     }
   }
-  return (name) => {
-    const timings = samples.get(name) ?? [];
-    return {
-      ms: percentile(
-        timings.map(({ ms }) => ms),
-        50,
-      ),
-      peakMb: Math.max(...timings.map(({ peakMb }) => peakMb)),
-    };
-  };
+  return (name) => percentile(samples.get(name) ?? [], 50);
 }
 
-export function timeProcess(command: string[], { cwd, env }: Trial["project"]): Timing {
+export function timeProcess(command: string[], { cwd, env }: Trial["project"]): number {
   const start = performance.now();
   const result = Bun.spawnSync(command, { cwd, env });
   const ms = performance.now() - start;
   if (!result.success) throw new Error(`${command.join(" ")} failed: ${result.stderr}${result.stdout}`);
-  return { ms, peakMb: result.resourceUsage.maxRSS / 1024 };
+  return ms;
+}
+
+/** By GNU time: a direct child would inherit this process's own peak. */
+export function peakMemory(command: string[], { cwd, env }: Trial["project"]): string {
+  if (process.platform !== "linux" || !Bun.which("time")) return "needs GNU time";
+  const { stderr } = Bun.spawnSync(["time", "--format=%M", ...command], { cwd, env });
+  return `${Math.round(Number(stderr.toString().trim().split("\n").at(-1)) / 1024)} MB`;
 }
 
 export function percentile(values: readonly number[], rank: number): number {

@@ -1,6 +1,6 @@
 import type { ArgsDef } from "citty";
 import { invalid, type PigeonError, quote } from "../errors";
-import { type Fields, kebabCase, type Parsed, parseFields } from "../input/fields";
+import { type Fields, type Input, kebabCase, type Parsed, parseFields } from "../input/fields";
 import { didYouMean } from "../suggest";
 import type { Command } from "./command";
 
@@ -68,7 +68,7 @@ export function parseWords<F extends Fields>(words: Words, source: Command<F>): 
     else if (given.length > 1) throw invalid(`${label(key)} was given more than once.`, "Give it once.");
     else input[key] = type.form === "number" && /^\s*-?\d+\s*$/.test(first) ? Number(first) : first;
   }
-  return parseFields(source.fields, input, label);
+  return parseFields(source.fields, input as Input<F>, label);
 }
 
 /** Text such as "- fix it" or "--force is broken" cannot be a flag, so it needs no `--` before it. */

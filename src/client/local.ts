@@ -3,7 +3,7 @@ import { type Policy, runOperation } from "../commands/run";
 import { policyOf } from "../config/settings";
 import type { Connection } from "../db/connection";
 import { createQueue, emptyQueue, explainStorageError, openQueue } from "../db/open";
-import type { Fields } from "../input/fields";
+import type { Fields, Input } from "../input/fields";
 import type { Client, ClientOptions } from "./client";
 
 /** A queue in a file on this machine. Reads create nothing; the first write that succeeds creates it. */
@@ -20,7 +20,7 @@ export class LocalQueue implements Client {
     this.#onCreate = options.onCreate;
   }
 
-  async call<F extends Fields, Result>(operation: Operation<F, Result>, input: unknown): Promise<Result> {
+  async call<F extends Fields, Result>(operation: Operation<F, Result>, input: Input<F>): Promise<Result> {
     const run = (connection: Connection): Result =>
       runOperation({ connection, operation, input, policy: this.#policy });
     return this.use(operation.writes, run);

@@ -1,5 +1,7 @@
-import { and, eq, inArray, type SQL, sql } from "drizzle-orm";
+import { and, eq, inArray, type SQL } from "drizzle-orm";
 import type { Db } from "../db/connection";
+import { selectRows } from "../db/rows";
+import { taskCounts } from "../db/schema/task-counts";
 import { tasks } from "../db/schema/tasks";
 import { invalid } from "../errors";
 import { optional, type Parsed } from "../input/fields";
@@ -57,13 +59,9 @@ export const queueStatus = defineOperation({
 });
 
 export function countTasks(options: { db: Db }): Counts {
-  const count = (status: Status): SQL =>
-    sql`(select count(*) from ${tasks} where ${eq(tasks.status, status)})`;
-  // SQLite counts a whole table by the page, so the finished tasks are never visited one by one.
-  const [[pending, claimed, blocked, all]] = options.db.values(
-    sql`select ${count("pending")}, ${count("claimed")}, ${count("blocked")}, (select count(*) from ${tasks})`,
-  ) as [[number, number, number, number]];
-  return { pending, claimed, blocked, done: all - pending - claimed - blocked };
+  return Object.fromEntries(
+    selectRows(options.db, taskCounts).map(({ status, count }) => [status, count]),
+  ) as Counts;
 }
 
 export function visibleStatuses(filters: TaskFilters): readonly Status[] {

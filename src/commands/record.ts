@@ -1,4 +1,4 @@
-import { eq } from "drizzle-orm";
+import { insertRow, updateRow } from "../db/rows";
 import { events } from "../db/schema/events";
 import { tasks } from "../db/schema/tasks";
 import { newUid } from "../db/uid";
@@ -16,9 +16,15 @@ type NewEvent = Omit<typeof events.$inferInsert, "id" | "uid" | "at" | "by" | "i
 
 export function recordEvent(options: Context & NewEvent & { author: Author; changes?: Changes }): void {
   const { db, now, author, kind, taskId, changes = {} } = options;
-  db.insert(events)
-    .values({ uid: newUid(), at: now, by: author.by, intent: author.intent, kind, taskId, changes })
-    .run();
+  insertRow(db, events, {
+    uid: newUid(),
+    at: now,
+    by: author.by,
+    intent: author.intent,
+    kind,
+    taskId,
+    changes,
+  });
 }
 
 /** Applies a patch and records it. `patch` gets the time of the change, for fields such as `doneAt`. */
@@ -28,11 +34,7 @@ export function changeTask(
   const { db, task } = options;
   const now = laterThan({ previous: task.updatedAt, now: options.now });
   const patch = withoutUndefined(options.patch(now));
-  const { labels, ...columns } = patch;
-  db.update(tasks)
-    .set({ ...columns, labels: labels?.join(","), updatedAt: now })
-    .where(eq(tasks.id, task.id))
-    .run();
+  updateRow(db, tasks, task.id, { ...patch, labels: patch.labels?.join(","), updatedAt: now });
   recordEvent({ ...options, now, taskId: task.id, changes: diff({ before: task, after: patch }) });
   return { ...task, ...patch, updatedAt: now };
 }

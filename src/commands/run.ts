@@ -1,5 +1,5 @@
 import type { Connection } from "../db/connection";
-import { type Fields, parseFields } from "../input/fields";
+import { type Fields, type Input, parseFields } from "../input/fields";
 import type { Operation } from "./operation";
 import { enforceRequirements } from "./requirements";
 
@@ -12,7 +12,7 @@ export interface Policy {
 export function runOperation<F extends Fields, Result>(options: {
   connection: Connection;
   operation: Operation<F, Result>;
-  input: unknown;
+  input: Input<F>;
   policy: Policy;
 }): Result {
   const { connection, operation, policy } = options;

@@ -1,5 +1,6 @@
 import { eq, type SQL, sql } from "drizzle-orm";
 import type { Db } from "../db/connection";
+import { type Selection, selectRows } from "../db/rows";
 import { tasks } from "../db/schema/tasks";
 import { PigeonError } from "../errors";
 import { required } from "../input/fields";
@@ -13,11 +14,8 @@ export const taskId = required(ref, "The task's id or uid");
 /** Spelled as a literal so that SQLite can use the partial index on active tasks. */
 export const isActive = sql`${tasks.status} <> 'done'`;
 
-export function selectTasks(options: { db: Db; where?: SQL; orderBy?: SQL; limit?: number }): Task[] {
-  const { db, where = sql`1`, orderBy = tasks.id, limit = -1 } = options;
-  // Whole rows, because Drizzle's per-column mapping costs several times the query itself.
-  const rows = db.all<TaskRow>(sql`select * from ${tasks} where ${where} order by ${orderBy} limit ${limit}`);
-  return rows.map(toTask);
+export function selectTasks(options: Selection & { db: Db }): Task[] {
+  return selectRows(options.db, tasks, options).map(toTask);
 }
 
 export function findTask(options: { db: Db; id: Ref }): Task {

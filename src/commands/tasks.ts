@@ -1,3 +1,4 @@
+import { insertRow } from "../db/rows";
 import { tasks } from "../db/schema/tasks";
 import { newUid } from "../db/uid";
 import { invalid } from "../errors";
@@ -6,7 +7,7 @@ import * as values from "../input/values";
 import type { Task } from "../model";
 import { defineOperation } from "./operation";
 import { changeTask, diff, recordEvent } from "./record";
-import { findTask, taskId } from "./task-rows";
+import { findTask, taskId, toTask } from "./task-rows";
 
 const details = {
   url: optional(values.url, "A link; blank for none"),
@@ -26,12 +27,9 @@ export const addTask = defineOperation({
   run({ input, ...context }): { task: Task } {
     const { db, now } = context;
     const { title, url, note, priority = "normal", labels = [] } = input;
-    const uid = newUid();
     const fields = { status: "pending", priority, title, url, note } as const;
-    db.insert(tasks)
-      .values({ ...fields, uid, labels: labels.join(","), createdAt: now, updatedAt: now })
-      .run();
-    const task = findTask({ db, id: uid });
+    const row = { ...fields, uid: newUid(), labels: labels.join(","), createdAt: now, updatedAt: now };
+    const task = toTask(insertRow(db, tasks, row));
     const changes = diff({ before: {}, after: { ...fields, labels: input.labels } });
     recordEvent({ ...context, kind: "added", author: input, taskId: task.id, changes });
     return { task };

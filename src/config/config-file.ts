@@ -1,5 +1,5 @@
 import { messageOf, PigeonError, quote, within } from "../errors";
-import { isRecord, parseValue } from "../input/fields";
+import { isRecord } from "../input/fields";
 import { readText } from "./files";
 import { CONFIG_KEY_NAMES, CONFIG_KEYS, type Config, type ConfigKey } from "./keys";
 
@@ -48,6 +48,10 @@ export function configKeyFor(written: string): ConfigKey | undefined {
 }
 
 export function parseSetting(key: ConfigKey, value: unknown, place: string): unknown {
-  const checked = key === "remoteToken" ? String(value) : value;
-  return within(place, () => parseValue<unknown>(CONFIG_KEYS[key].type, checked), "invalid_config");
+  const { type } = CONFIG_KEYS[key];
+  const items = type.form === "list" ? [value].flat() : [value];
+  if (items.every((item) => typeof item === "string" || typeof item === "number")) {
+    return within(place, () => type.read(items.join(",")), "invalid_config");
+  }
+  throw new PigeonError("invalid_config", `${place}: expected text.`, "Put the value in double quotes.");
 }

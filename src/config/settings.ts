@@ -1,4 +1,3 @@
-import { homedir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
 import type { Policy } from "../commands/run";
 import { PigeonError, quote } from "../errors";
@@ -83,6 +82,11 @@ async function findQueue(dbFlag?: string): Promise<Sourced<string>> {
   const origin = "PIGEON_WORKTREE_LOCAL";
   if (isOn(origin)) return { value: queueIn(repository.checkout), source: "env", origin };
   return found(repository.root, "Git repository");
+}
+
+/** `node:os` reads HOME first too, but is slow to load. */
+function homedir(): string {
+  return variable("HOME") ?? process.getBuiltinModule("node:os").homedir();
 }
 
 /** A blank variable counts as unset. */

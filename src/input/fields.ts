@@ -1,14 +1,13 @@
-import type * as z from "zod/mini";
-import { invalid, quote, within } from "../errors";
-import { didYouMean } from "../suggest";
+import { invalid, within } from "../errors";
 
-/** A kind of value. Its parsed form is valid input again, so a surface may check it early. */
+/** The JSON shape of a value. `schema.ts` gives each its Zod type, and the CLI its kind of flag. */
+export type Form = "text" | "clearable" | "id" | "number" | "switch" | "list";
+
 export interface ValueType<In = unknown, Out = unknown> {
-  /** How a command line spells it: one word, digits, a bare flag, or a flag that may repeat. */
-  form: "text" | "number" | "switch" | "list";
+  form: Form;
   placeholder: string;
-  /** Built on first use: constructing every schema up front would dominate start-up. */
-  schema: () => z.ZodMiniType<Out, In>;
+  /** Normalises a value or throws an error that names the cause. Its result is valid input again. */
+  read(value: In): Out;
 }
 
 export interface Field<In = unknown, Out = unknown, Required extends boolean = boolean> {
@@ -27,15 +26,6 @@ type Shape<F extends Fields, S> = {
 export type Input<F extends Fields> = Shape<F, "in">;
 export type Parsed<F extends Fields> = Shape<F, "out">;
 
-export function valueType<In, Out>(
-  form: ValueType["form"],
-  placeholder: string,
-  build: () => z.ZodMiniType<Out, In>,
-): ValueType<In, Out> {
-  let schema: z.ZodMiniType<Out, In> | undefined;
-  return { form, placeholder, schema: () => (schema ??= build()) };
-}
-
 export function required<In, Out>(type: ValueType<In, Out>, about: string): Field<In, Out, true> {
   return { type, about, required: true };
 }
@@ -44,34 +34,18 @@ export function optional<In, Out>(type: ValueType<In, Out>, about: string): Fiel
   return { type, about, required: false };
 }
 
-const EXPECTED = { text: "text", number: "a whole number", switch: "true or false", list: "a list" };
-
-export function parseValue<Out>(type: ValueType<unknown, Out>, value: unknown): Out {
-  const result = type.schema().safeParse(value);
-  if (result.success) return result.data;
-  throw invalid(`expected ${EXPECTED[type.form]}, got ${quote(value)}.`);
-}
-
-/** Strict: an unknown key is an error. `label` spells a key the way the caller wrote it. */
+/** `label` spells a key the way the caller wrote it. */
 export function parseFields<F extends Fields>(
   fields: F,
-  input: unknown,
+  input: Input<F>,
   label: (key: string) => string = String,
 ): Parsed<F> {
-  if (!isRecord(input)) throw invalid(`Expected an object, got ${quote(input)}.`);
   const parsed: Record<string, unknown> = {};
-  for (const key in input) {
-    if (input[key] === undefined) continue;
-    const field = Object.hasOwn(fields, key) ? fields[key] : undefined;
-    if (!field) {
-      const known = Object.keys(fields);
-      throw invalid(`Unknown field ${quote(key)}.`, `${didYouMean(key, known)}Fields: ${known.join(", ")}.`);
-    }
-    parsed[key] = within(label(key), () => parseValue(field.type, input[key]));
-  }
   for (const key in fields) {
-    const field = fields[key];
-    if (field?.required && !(key in parsed)) throw invalid(`${label(key)} is missing.`, `${field.about}.`);
+    const field = fields[key] as Field;
+    const value = (input as Record<string, unknown>)[key];
+    if (value !== undefined) parsed[key] = within(label(key), () => field.type.read(value));
+    else if (field.required) throw invalid(`${label(key)} is missing.`, `${field.about}.`);
   }
   return parsed as Parsed<F>;
 }

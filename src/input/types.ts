@@ -1,23 +1,21 @@
-import * as z from "zod/mini";
 import { invalid, quote } from "../errors";
 import { didYouMean } from "../suggest";
-import { type ValueType, valueType } from "./fields";
+import type { ValueType } from "./fields";
 
 /** General value types. `values.ts` builds Pigeon's own from them. */
 
-export const toggle = valueType("switch", "", () => z.boolean());
+export const toggle: ValueType<boolean, boolean> = { form: "switch", placeholder: "", read: Boolean };
 
 export function integer(placeholder: string, min: number, max: number): ValueType<number, number> {
-  return valueType("number", placeholder, () =>
-    refine(z.number(), (value) => {
-      if (Number.isInteger(value) && value >= min && value <= max) return value;
-      throw invalid(`${value} is not a whole number from ${min} to ${max.toLocaleString("en")}.`);
-    }),
-  );
+  const read = (value: number): number => {
+    if (Number.isInteger(value) && value >= min && value <= max) return value;
+    throw invalid(`${quote(value)} is not a whole number from ${min} to ${max.toLocaleString("en")}.`);
+  };
+  return { form: "number", placeholder, read };
 }
 
 export function text<Out>(placeholder: string, read: (text: string) => Out): ValueType<string, Out> {
-  return valueType("text", placeholder, () => refine(z.string(), read));
+  return { form: "text", placeholder, read };
 }
 
 /** Text where a blank or null means "no value". */
@@ -25,21 +23,15 @@ export function clearable<Out>(
   placeholder: string,
   read: (text: string) => Out,
 ): ValueType<string | null, Out | null> {
-  return valueType("text", placeholder, () =>
-    refine(z.nullable(z.string()), (value) => (value?.trim() ? read(value) : null)),
-  );
+  return { form: "clearable", placeholder, read: (value) => (value?.trim() ? read(value) : null) };
 }
 
 /** An array, or one comma-separated string. Blank items are dropped. */
 export function commaList<Out>(
   placeholder: string,
   read: (items: string[]) => Out[],
-): ValueType<string | readonly string[], Out[]> {
-  return valueType("list", placeholder, () =>
-    refine<string | readonly string[], Out[]>(z.union([z.array(z.string()), z.string()]), (value) =>
-      read(splitCommas([value].flat())),
-    ),
-  );
+): ValueType<string | readonly (string | number)[], Out[]> {
+  return { form: "list", placeholder, read: (value) => read(splitCommas([value].flat())) };
 }
 
 export function choice<T extends string>(options: readonly T[]): ValueType<string, T> {
@@ -63,7 +55,7 @@ export function bounded(value: string, limit: number): string {
   return value.toWellFormed();
 }
 
-export function splitCommas(values: readonly (string | number)[]): string[] {
+function splitCommas(values: readonly (string | number)[]): string[] {
   return values
     .join(",")
     .split(",")
@@ -73,12 +65,4 @@ export function splitCommas(values: readonly (string | number)[]): string[] {
 
 export function unique<T>(items: Iterable<T>): T[] {
   return [...new Set(items)];
-}
-
-/** Zod checks the JSON type; `read` normalises the value or throws an error that names the cause. */
-export function refine<In, Out>(
-  base: z.ZodMiniType<In, In>,
-  read: (value: In) => Out,
-): z.ZodMiniType<Out, In> {
-  return z.pipe(base, z.transform(read)) as z.ZodMiniType<Out, In>;
 }

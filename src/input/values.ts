@@ -1,15 +1,14 @@
-import * as z from "zod/mini";
 import { invalid, quote } from "../errors";
 import { ACTIVE_STATUSES, PRIORITIES, STATUSES, type Status } from "../model";
-import { optional, valueType } from "./fields";
-import { bounded, choice, clearable, commaList, integer, pick, refine, text, unique } from "./types";
+import { optional, type ValueType } from "./fields";
+import { bounded, choice, clearable, commaList, integer, pick, text, unique } from "./types";
 
 export const LIMITS = { title: 500, text: 100_000, intent: 120, name: 64, labels: 50, label: 100, url: 2048 };
 
 /** A numeric id or a uid. */
 export type Ref = number | string;
 
-export const ref = valueType("text", "id", () => refine(z.union([z.number(), z.string()]), readRef));
+export const ref: ValueType<Ref, Ref> = { form: "id", placeholder: "id", read: readRef };
 export const title = text("text", (value) => bounded(value.trim(), LIMITS.title));
 export const body = text("text", (value) => bounded(value, LIMITS.text));
 export const note = clearable("text", (value) => bounded(value, LIMITS.text));

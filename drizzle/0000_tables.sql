@@ -11,6 +11,11 @@ CREATE TABLE `events` (
 );
 --> statement-breakpoint
 CREATE INDEX `events_task` ON `events` (`taskId`);--> statement-breakpoint
+CREATE TABLE `task_counts` (
+	`status` text PRIMARY KEY NOT NULL,
+	`count` integer NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `tasks` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`uid` text NOT NULL,

@@ -1,0 +1,13 @@
+INSERT INTO `task_counts` VALUES ('pending', 0), ('claimed', 0), ('blocked', 0), ('done', 0);
+--> statement-breakpoint
+CREATE TRIGGER `count_added` AFTER INSERT ON `tasks` BEGIN
+	UPDATE `task_counts` SET `count` = `count` + 1 WHERE `status` = new.`status`;
+END;
+--> statement-breakpoint
+CREATE TRIGGER `count_moved` AFTER UPDATE OF `status` ON `tasks` BEGIN
+	UPDATE `task_counts` SET `count` = `count` + (`status` = new.`status`) - (`status` = old.`status`);
+END;
+--> statement-breakpoint
+CREATE TRIGGER `count_deleted` AFTER DELETE ON `tasks` BEGIN
+	UPDATE `task_counts` SET `count` = `count` - 1 WHERE `status` = old.`status`;
+END;
