@@ -7,8 +7,6 @@ export type Sources = Record<string, string>;
 
 const ON_DEMAND =
   /^(src\/(remote|mcp|monitor|board|transfer)\/|elysia|@elysiajs|@modelcontextprotocol|@bomb\.sh|preact|picocolors|zod|node:(fs|os|util|child_process))/;
-/** What `pigeon status`, `list`, `show`, `add`, `claim`, `update` and `done` load. */
-const START_UP = ["src/main.ts", "src/cli/tasks.ts", "src/cli/overview.ts", "src/cli/history.ts"];
 const CORE = /^src\/(commands|db|input)\//;
 const SURFACE = /^src\/(cli|client|config|output|doctor|remote|mcp|monitor|board|transfer)\//;
 
@@ -56,7 +54,7 @@ export function violations(sources: Sources): string[] {
 
 function startUpViolations(sources: Sources): string[] {
   const found: string[] = [];
-  const reached = new Set(START_UP.filter((path) => path in sources));
+  const reached = new Set(["src/main.ts"]);
   for (const path of reached) {
     for (const { target, lazy } of importsOf(path, sources)) {
       if (lazy) continue;
@@ -72,7 +70,7 @@ function importsOf(path: string, sources: Sources): { target: string; lazy: bool
   const loader = path.endsWith(".tsx") ? "tsx" : "ts";
   return new Bun.Transpiler({ loader }).scanImports(sources[path] ?? "").map((entry) => ({
     target: entry.path.startsWith(".") ? `${join(dirname(path), entry.path)}.ts` : entry.path,
-    lazy: entry.kind === "dynamic-import",
+    lazy: entry.kind !== "import-statement",
   }));
 }
 

@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { mustRun, ROOT, scratchFolder } from "../scripts/scratch";
 import { addTask } from "../src/commands/tasks";
 import { MIGRATIONS } from "../src/db/migrations";
-import { openQueue } from "../src/db/open";
+import { openQueue, SCHEMA_VERSION } from "../src/db/open";
 import { project } from "./support/project";
 
 test("reads and failed writes create nothing", () => {
@@ -74,6 +74,8 @@ test("the embedded migrations are drizzle-kit's and match the schema", () => {
     .filter((file) => file.endsWith(".sql"))
     .sort();
   expect(MIGRATIONS).toEqual(files.map((file) => readFileSync(join(folder, file), "utf8")));
+
+  expect(SCHEMA_VERSION).toBe(files.length);
 
   const cwd = scratchFolder();
   cpSync(folder, join(cwd, "drizzle"), { recursive: true });

@@ -26,7 +26,7 @@ export interface Command<F extends Fields = Fields> {
 export interface Group {
   summary: string;
   examples: string[];
-  commands: Record<string, () => Promise<Command | Group>>;
+  commands: Record<string, () => Command | Promise<Command | Group>>;
 }
 
 const GLOBAL_FIELDS = {

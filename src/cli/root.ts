@@ -1,21 +1,24 @@
 import type { Group } from "./command";
+import * as history from "./history";
+import * as overview from "./overview";
+import * as tasks from "./tasks";
 
-/** Every command, under its heading in `--help`. Each is loaded only when it is run. */
+/** Every command, under its heading in `--help`. All but the everyday ones load only when run. */
 export const SECTIONS: Record<string, Group["commands"]> = {
   Tasks: {
-    add: async () => (await import("./tasks")).add,
-    claim: async () => (await import("./tasks")).claim,
-    update: async () => (await import("./tasks")).update,
-    block: async () => (await import("./tasks")).block,
-    release: async () => (await import("./tasks")).release,
-    done: async () => (await import("./tasks")).done,
-    reopen: async () => (await import("./tasks")).reopen,
+    add: () => tasks.add,
+    claim: () => tasks.claim,
+    update: () => tasks.update,
+    block: () => tasks.block,
+    release: () => tasks.release,
+    done: () => tasks.done,
+    reopen: () => tasks.reopen,
   },
   "Looking around": {
-    status: async () => (await import("./overview")).status,
-    list: async () => (await import("./overview")).list,
-    show: async () => (await import("./history")).show,
-    log: async () => (await import("./history")).log,
+    status: () => overview.status,
+    list: () => overview.list,
+    show: () => history.show,
+    log: () => history.log,
   },
   "Set-up": {
     init: async () => (await import("./setup")).init,

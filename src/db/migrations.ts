@@ -3,6 +3,3 @@ import derivedData from "../../drizzle/0001_derived_data.sql" with { type: "text
 
 /** drizzle-kit's migrations, in order. A queue's `user_version` counts those applied to it. */
 export const MIGRATIONS = [tables, derivedData];
-
-/** "Pige" in ASCII: marks a SQLite file as a queue. */
-export const APPLICATION_ID = 0x50696765;

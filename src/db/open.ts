@@ -1,6 +1,10 @@
 import { messageOf, PigeonError, systemCode } from "../errors";
 import { Connection, LOCK_WAIT_MS } from "./connection";
-import { APPLICATION_ID, MIGRATIONS } from "./migrations";
+
+/** The number of migrations, stated here so that an up-to-date queue opens without loading them. */
+export const SCHEMA_VERSION = 2;
+/** "Pige" in ASCII: marks a SQLite file as a queue. */
+const APPLICATION_ID = 0x50696765;
 
 /** Opens an existing queue, migrating it if it is older. Null when there is none yet; creates nothing. */
 export function openQueue(path: string): Connection | null {
@@ -12,7 +16,7 @@ export function openQueue(path: string): Connection | null {
       connection.close();
       return null;
     }
-    if (version < MIGRATIONS.length) migrate(connection, path);
+    if (version < SCHEMA_VERSION) migrate(connection, path);
     return makeDurable(connection);
   });
 }
@@ -64,16 +68,17 @@ function readVersion(connection: Connection, path: string): number {
     throw new PigeonError("storage", `${path} is a SQLite database but not a Pigeon queue.`, hint);
   }
   const version = Number(connection.pragma("user_version"));
-  if (version <= MIGRATIONS.length) return version;
+  if (version <= SCHEMA_VERSION) return version;
   throw new PigeonError(
     "storage",
-    `${path} is from a newer Pigeon (schema ${version}; this one reads up to ${MIGRATIONS.length}).`,
+    `${path} is from a newer Pigeon (schema ${version}; this one reads up to ${SCHEMA_VERSION}).`,
     "Update Pigeon: `bun update --global task-pigeon`.",
   );
 }
 
 /** Returns the version it found. Foreign keys are still off here, or a table rebuild would drop child rows. */
 function migrate(connection: Connection, path: string): number {
+  const { MIGRATIONS } = require("./migrations") as typeof import("./migrations");
   connection.sqlite.run("pragma synchronous = full");
   return connection.transaction("write", () => {
     // Read again under the lock: another process may have just migrated.
@@ -83,7 +88,7 @@ function migrate(connection: Connection, path: string): number {
         connection.db.run(statement.trim());
     }
     connection.pragma(`application_id = ${APPLICATION_ID}`);
-    connection.pragma(`user_version = ${MIGRATIONS.length}`);
+    connection.pragma(`user_version = ${SCHEMA_VERSION}`);
     return version;
   });
 }

@@ -4,8 +4,7 @@ import { ancestors } from "../config/discover";
 import { hasBytes } from "../config/files";
 import { projectQueues } from "../config/other-queues";
 import { Connection } from "../db/connection";
-import { MIGRATIONS } from "../db/migrations";
-import { explainStorageError, schemaVersion } from "../db/open";
+import { explainStorageError, SCHEMA_VERSION, schemaVersion } from "../db/open";
 import { messageOf, systemCode } from "../errors";
 import { canonical } from "../file-system";
 import { type Finding, passed, problem, warning } from "./finding";
@@ -21,8 +20,7 @@ export function checkDatabase(db: string): Finding[] {
   try {
     connection = new Connection(db);
     const version = schemaVersion(connection, db);
-    const upgrade =
-      version < MIGRATIONS.length ? `; the next command upgrades it to ${MIGRATIONS.length}` : "";
+    const upgrade = version < SCHEMA_VERSION ? `; the next command upgrades it to ${SCHEMA_VERSION}` : "";
     const damage = connection.pragma("integrity_check(1)");
     const orphan = connection.pragma("foreign_key_check");
     const fault =
