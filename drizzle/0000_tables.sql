@@ -6,11 +6,29 @@ CREATE TABLE `events` (
 	`by` text,
 	`intent` text,
 	`taskId` integer,
+	`messageId` integer,
+	`text` text,
 	`changes` text NOT NULL,
 	FOREIGN KEY (`taskId`) REFERENCES `tasks`(`id`) ON UPDATE no action ON DELETE no action
 );
 --> statement-breakpoint
 CREATE INDEX `events_task` ON `events` (`taskId`);--> statement-breakpoint
+CREATE INDEX `events_message` ON `events` (`messageId`) WHERE messageId is not null;--> statement-breakpoint
+CREATE TABLE `messages` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`uid` text NOT NULL,
+	`by` text,
+	`mentions` text NOT NULL,
+	`replyTo` integer,
+	`readBy` text NOT NULL,
+	`announcedTo` text NOT NULL,
+	`createdAt` text NOT NULL,
+	`resolvedAt` text,
+	`body` text NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `messages_uid` ON `messages` (`uid`);--> statement-breakpoint
+CREATE INDEX `messages_open` ON `messages` (`id`) WHERE resolvedAt is null;--> statement-breakpoint
 CREATE TABLE `task_counts` (
 	`status` text PRIMARY KEY NOT NULL,
 	`count` integer NOT NULL

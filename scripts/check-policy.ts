@@ -76,7 +76,9 @@ function importsOf(path: string, sources: Sources): { target: string; lazy: bool
 
 /** The functions with more than one parameter, found once types and destructuring are stripped. */
 function manyParameters(text: string): string[] {
-  const code = new Bun.Transpiler({ loader: "ts" }).transformSync(text).replace(/\(\{[^{}]*\}/g, "(options");
+  const code = new Bun.Transpiler({ loader: "ts" })
+    .transformSync(text)
+    .replace(/\(\{(?:[^{}]|\{[^{}]*\})*\}/g, "(options");
   return Array.from(
     code.matchAll(/\b(?:function (\w+)|(run))\([^()]*,[^()]*\) \{/g),
     (match) => match[1] ?? "run",

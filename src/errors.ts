@@ -6,6 +6,8 @@ export const EXIT_CODES = {
   not_found: 3,
   conflict: 4,
   nothing_to_claim: 5,
+  timeout: 5,
+  interrupted: 130,
 } as const;
 
 export type ErrorCode = keyof typeof EXIT_CODES;

@@ -26,6 +26,22 @@ export interface Task {
   doneAt: string | null;
 }
 
+export interface Message {
+  id: number;
+  uid: string;
+  body: string;
+  by: string | null;
+  mentions: string[];
+  replyTo: number | null;
+  readBy: string[];
+  createdAt: string;
+  resolvedAt: string | null;
+}
+
+export function isUnread(message: Message, reader: string | null): boolean {
+  return reader !== null && message.by !== reader && !message.readBy.includes(reader);
+}
+
 export const EVENT_KINDS = [
   "added",
   "updated",
@@ -34,6 +50,9 @@ export const EVENT_KINDS = [
   "blocked",
   "done",
   "reopened",
+  "messaged",
+  "acked",
+  "resolved",
 ] as const;
 
 export type EventKind = (typeof EVENT_KINDS)[number];
@@ -42,6 +61,7 @@ export type Changes = Record<string, { from: unknown; to: unknown }>;
 /** One entry of the history. Its `id` is the cursor just after it. */
 export interface Activity {
   id: number;
+  uid: string;
   at: string;
   kind: EventKind;
   by: string | null;
@@ -49,5 +69,8 @@ export interface Activity {
   taskId: number | null;
   /** The task's present title. */
   title: string | null;
+  messageId: number | null;
+  /** What was said, such as a message's body. */
+  text: string | null;
   changes: Changes;
 }

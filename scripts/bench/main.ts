@@ -1,8 +1,14 @@
 import { cpus } from "node:os";
 import { buildBinary } from "../build";
 import { benchEveryday } from "./everyday";
+import { benchLive } from "./live";
+import { benchMessages } from "./messages";
 
-const SUITES: Record<string, () => Promise<void>> = { everyday: benchEveryday };
+const SUITES: Record<string, () => Promise<void>> = {
+  everyday: benchEveryday,
+  messages: benchMessages,
+  live: benchLive,
+};
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES);
 await buildBinary();

@@ -1,4 +1,5 @@
 import { type ArgDef, type ArgsDef, type CommandDef, defineCommand } from "citty";
+import type { Operation } from "../commands/operation";
 import { type Field, type Fields, kebabCase, optional, type Parsed } from "../input/fields";
 import { toggle } from "../input/types";
 import type { Screen } from "../output/screen";
@@ -38,6 +39,27 @@ export function command<F extends Fields>(
   definition: Command<F> & { positional?: readonly (keyof F)[] },
 ): Command<F> {
   return definition;
+}
+
+/** A command that calls one operation and shows its result. */
+export function simpleCommand<F extends Fields, Result extends object>(
+  operation: Operation<F, Result>,
+  face: {
+    examples: string[];
+    positional?: readonly (keyof F & string)[];
+    lines: (result: Result, screen: Screen) => string[];
+  },
+): Command<F> {
+  return {
+    summary: operation.summary,
+    examples: face.examples,
+    fields: operation.input,
+    positional: face.positional,
+    async run({ args, session }): Promise<Report> {
+      const data = await session.call(operation, args);
+      return { data, lines: (screen) => face.lines(data, screen) };
+    },
+  };
 }
 
 /** The citty definition that argument checking, help and completion all read. */

@@ -1,27 +1,14 @@
 import { listActivity, showTask } from "../commands/history";
 import { activityLog, taskDetail } from "../output/history";
-import { command, type Report } from "./command";
+import { simpleCommand } from "./command";
 
-export const show = command({
-  summary: showTask.summary,
+export const show = simpleCommand(showTask, {
   examples: ["pigeon show 8", "pigeon show 8 --json"],
-  fields: showTask.input,
   positional: ["id"],
-  async run({ args, session }): Promise<Report> {
-    const data = await session.call(showTask, args);
-    return { data, lines: (screen) => taskDetail(data.task, data.history, screen) };
-  },
+  lines: taskDetail,
 });
 
-export const log = command({
-  summary: listActivity.summary,
+export const log = simpleCommand(listActivity, {
   examples: ["pigeon log", "pigeon log --by codex --limit 50", "pigeon log --task 8"],
-  fields: listActivity.input,
-  async run({ args, session }): Promise<Report> {
-    const data = await session.call(listActivity, args);
-    return {
-      data,
-      lines: (screen) => (data.events.length > 0 ? activityLog(data.events, screen) : ["No activity."]),
-    };
-  },
+  lines: ({ events }, screen) => (events.length > 0 ? activityLog(events, screen) : ["No activity."]),
 });

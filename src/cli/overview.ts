@@ -24,7 +24,7 @@ export const status = command({
     const data = { db, remote: remoteOf(settings), ...(await session.call(queueStatus, args)) };
     const lines = (screen: Screen): string[] => [
       ...factLines([["Queue", db, hasBytes(db) ? undefined : "not created yet"]], screen),
-      ...countLines(data.counts, screen),
+      ...countLines(data, screen),
     ];
     return { data, lines };
   },

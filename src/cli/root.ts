@@ -20,6 +20,12 @@ export const SECTIONS: Record<string, Group["commands"]> = {
     show: () => history.show,
     log: () => history.log,
   },
+  "Working together": {
+    message: async () => (await import("./messages")).message,
+    wait: async () => (await import("./wait")).wait,
+    watch: async () => (await import("./live")).watch,
+    monitor: async () => (await import("./live")).monitor,
+  },
   "Set-up": {
     init: async () => (await import("./setup")).init,
     config: async () => (await import("./config")).config,

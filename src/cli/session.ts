@@ -1,17 +1,21 @@
 import { type Client, connect } from "../client/client";
+import { identified } from "../client/identity";
 import type { Operation } from "../commands/operation";
 import { loadSettings, type Overrides, type Settings } from "../config/settings";
-import type { Fields, Input } from "../input/fields";
-import { by } from "../input/values";
+import { PigeonError } from "../errors";
+import type { Fields, Input, Parsed } from "../input/fields";
 import { STDERR, writeLines } from "../output/stream";
 import { oneLine } from "../output/text";
 
 /** One run of the CLI. Settings and the queue are opened only if the command asks for them. */
 export class Session {
   readonly json: boolean;
+  /** Where the client's notices go. A full-screen command points this at its own display. */
+  onNotice: (text: string) => void = (text) => this.say(text);
   readonly #overrides: Overrides;
   #settings?: Promise<Settings>;
   #client?: Client;
+  #stop?: AbortController;
 
   constructor(options: { json: boolean; overrides: Overrides }) {
     this.json = options.json;
@@ -26,15 +30,31 @@ export class Session {
   async client(): Promise<Client> {
     this.#client ??= await connect({
       settings: await this.settings(),
-      onCreate: (path) => this.say(`Created a new queue at ${path}`),
+      lasting: this.#stop !== undefined,
+      onNotice: (text) => this.onNotice(text),
     });
     return this.#client;
   }
 
   /** Runs an operation under the configured identity. */
-  async call<F extends Fields, Result>(operation: Operation<F, Result>, input: Input<F>): Promise<Result> {
-    const identity = operation.input.by === by ? (await this.settings()).by.value : null;
-    return (await this.client()).call(operation, identity ? { ...input, by: identity } : input);
+  async call<F extends Fields, Result>(
+    operation: Operation<F, Result>,
+    input: Input<F> | Parsed<F>,
+  ): Promise<Result> {
+    const client = await this.client();
+    return client.call(operation, identified(operation.input, input as Input<F>, (await this.settings()).by));
+  }
+
+  /** For a command that keeps running: signals now abort the controller, so the queue is closed properly. */
+  keepRunning(): AbortController {
+    const stop = new AbortController();
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+      process.once(signal, () => stop.abort(new PigeonError("interrupted", `Stopped by ${signal}.`)));
+    }
+    this.#stop = stop;
+    // Compiled binaries start with the JIT held back, which suits only short runs. Bun 1.3 has no such setting.
+    Bun.unsafe.setJITPolicy?.(1);
+    return stop;
   }
 
   /** Tells the user something that is not data. */

@@ -1,7 +1,7 @@
 import { blockTask, claimTask, finishTask, type Moved, releaseTask, reopenTask } from "../commands/moves";
 import type { Operation } from "../commands/operation";
 import { addTask, updateTask } from "../commands/tasks";
-import type { Fields, Input } from "../input/fields";
+import type { Fields } from "../input/fields";
 import type { Screen } from "../output/screen";
 import { headline } from "../output/tasks";
 import { oneLine, wrap } from "../output/text";
@@ -62,10 +62,7 @@ function taskCommand<F extends Fields>(
     fields: operation.input,
     positional: ["id" in operation.input ? "id" : "title"],
     async run({ args, session }): Promise<Report> {
-      // A name from a config file is a shared default, not a statement of who is calling.
-      const { source } = (await session.settings()).by;
-      const lenient = "force" in operation.input && (source === "project" || source === "user");
-      const data = await session.call(operation, { ...args, ...(lenient && { force: true }) } as Input<F>);
+      const data = await session.call(operation, args);
       if (data.overrode) await session.say(`Task ${data.task.id} was ${data.overrode}'s claim.`);
       return { data, lines: (screen) => headline(verb, data.task, screen) };
     },

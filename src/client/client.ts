@@ -1,18 +1,30 @@
+import type { ChangeList, listChanges } from "../commands/changes";
 import type { Operation } from "../commands/operation";
 import type { Settings } from "../config/settings";
 import type { Fields, Input } from "../input/fields";
 import { LocalQueue } from "./local";
 
+export type ChangeQuery = Input<typeof listChanges.input>;
+
+export interface Patience {
+  timeoutMs: number;
+  signal?: AbortSignal;
+}
+
 /** How every surface reaches a queue. */
 export interface Client {
   call<F extends Fields, Result>(operation: Operation<F, Result>, input: Input<F>): Promise<Result>;
+  /** Like calling `listChanges`, but an empty answer is held back until patience runs out. */
+  changes(query: ChangeQuery, patience: Patience): Promise<ChangeList>;
   close(): void;
 }
 
 export interface ClientOptions {
   settings: Settings;
-  /** Told when a call has just created the queue. */
-  onCreate?: (path: string) => void;
+  /** For a command that keeps running, and may outlive the queue's file or its server. */
+  lasting?: boolean;
+  /** Told what the user should know, such as that a call has just created the queue. */
+  onNotice?: (text: string) => void;
 }
 
 export async function connect(options: ClientOptions): Promise<Client> {

@@ -1,50 +1,69 @@
+import type { ChangeList } from "../commands/changes";
 import type { Operation } from "../commands/operation";
 import { type Policy, runOperation } from "../commands/run";
 import { policyOf } from "../config/settings";
 import type { Connection } from "../db/connection";
-import { createQueue, emptyQueue, explainStorageError, openQueue } from "../db/open";
+import type { Lease } from "../db/lease";
+import { createQueue, emptyQueue, explainStorageError, openQueue, schemaVersion } from "../db/open";
 import type { Fields, Input } from "../input/fields";
-import type { Client, ClientOptions } from "./client";
+import type { ChangeQuery, Client, ClientOptions, Patience } from "./client";
+import type { Parking } from "./parking";
 
 /** A queue in a file on this machine. Reads create nothing; the first write that succeeds creates it. */
 export class LocalQueue implements Client {
   readonly path: string;
-  readonly #policy: Policy;
-  readonly #onCreate: ClientOptions["onCreate"];
+  readonly policy: Policy;
+  readonly #options: ClientOptions;
   #connection: Connection | null = null;
-  #wrote = false;
+  #lease?: Lease;
+  #loss?: Error;
+  #parking?: Parking;
+  #writes = 0;
 
   constructor(options: ClientOptions) {
     this.path = options.settings.db.value;
-    this.#policy = policyOf(options.settings);
-    this.#onCreate = options.onCreate;
+    this.policy = policyOf(options.settings);
+    this.#options = options;
   }
 
   async call<F extends Fields, Result>(operation: Operation<F, Result>, input: Input<F>): Promise<Result> {
-    const run = (connection: Connection): Result =>
-      runOperation({ connection, operation, input, policy: this.#policy });
-    return this.use(operation.writes, run);
+    const { policy } = this;
+    return this.use(operation.writes, (connection) => runOperation({ connection, operation, input, policy }));
+  }
+
+  async changes(query: ChangeQuery, patience: Patience): Promise<ChangeList> {
+    const { Parking } = await import("./parking");
+    this.#parking ??= new Parking(this);
+    return this.#parking.changes(query, patience);
   }
 
   /** Runs `work` on the queue. If there is none, `work` is tried on an empty one before any file is made. */
-  async use<Result>(writes: boolean, work: (connection: Connection) => Result): Promise<Result> {
+  use<Result>(writes: boolean, work: (connection: Connection) => Result): Result {
     try {
-      this.#connection ??= openQueue(this.path);
-      if (!this.#connection) {
-        const result = onEmptyQueue(work);
-        if (!writes) return result;
-      }
-      this.#wrote ||= writes;
-      return work(this.#connection ?? (await this.#create()));
+      const reused = this.#connection;
+      const connection = this.#open();
+      // A newer Pigeon may have upgraded the file since it was opened.
+      if (writes && reused && connection) schemaVersion(connection, this.path);
+      const trial = connection ? undefined : onEmptyQueue(work);
+      if (!writes) return connection ? work(connection) : (trial as Result);
+      const result = work(connection ?? this.#create());
+      this.#writes++;
+      this.#parking?.check();
+      return result;
     } catch (error) {
       throw explainStorageError(error, this.path);
     }
   }
 
+  /** Differs after any commit. SQLite's `data_version` counts only other connections' commits. */
+  revision(): string {
+    return `${this.#open()?.pragma("data_version")} ${this.#writes}`;
+  }
+
   close(): void {
     try {
       // Two processes that close at the same moment can each leave the log to the other.
-      if (this.#wrote) this.#connection?.pragma("wal_checkpoint(passive)");
+      if (this.#writes > 0) this.#connection?.pragma("wal_checkpoint(passive)");
     } catch {
       // The write is already safe in the log, and the next process folds it in.
     }
@@ -52,13 +71,30 @@ export class LocalQueue implements Client {
     this.#connection = null;
   }
 
-  async #create(): Promise<Connection> {
-    const { makeFolderFor } = await import("../db/folder");
-    if (this.#connection) return this.#connection;
-    makeFolderFor(this.path);
+  #open(): Connection | null {
+    if (this.#connection && this.#lease?.held === false) {
+      this.#loss = this.#lease.rescue(this.#connection);
+      this.#connection.close();
+      this.#connection = null;
+      throw this.#loss;
+    }
+    const connection = this.#connection ?? this.#adopt(openQueue(this.path));
+    if (!connection && this.#loss) throw this.#loss;
+    return connection;
+  }
+
+  #create(): Connection {
+    (require("../db/folder") as typeof import("../db/folder")).makeFolderFor(this.path);
     const { connection, created } = createQueue(this.path);
+    if (created) this.#options.onNotice?.(`Created a new queue at ${this.path}`);
+    return this.#adopt(connection);
+  }
+
+  #adopt<C extends Connection | null>(connection: C): C {
     this.#connection = connection;
-    if (created) this.#onCreate?.(this.path);
+    if (connection && this.#options.lasting) {
+      this.#lease = new (require("../db/lease") as typeof import("../db/lease")).Lease(this.path);
+    }
     return connection;
   }
 }

@@ -8,12 +8,17 @@ import type { Activity, Task } from "../model";
 import { defineOperation } from "./operation";
 import { findTask, taskId } from "./task-rows";
 
+export interface TaskDetail {
+  task: Task;
+  history: Activity[];
+}
+
 export const showTask = defineOperation({
   name: "showTask",
   summary: "Show a task with its whole history",
   writes: false,
   input: { id: taskId },
-  run({ input, ...context }): { task: Task; history: Activity[] } {
+  run({ input, ...context }): TaskDetail {
     const task = findTask({ ...context, id: input.id });
     return { task, history: selectActivity({ ...context, where: eq(events.taskId, task.id) }) };
   },

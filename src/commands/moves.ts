@@ -2,7 +2,6 @@ import { eq } from "drizzle-orm";
 import { tasks } from "../db/schema/tasks";
 import { PigeonError } from "../errors";
 import { optional, required } from "../input/fields";
-import { toggle } from "../input/types";
 import * as values from "../input/values";
 import { ACTIVE_STATUSES, type EventKind, type Status, type Task } from "../model";
 import { type Context, defineOperation } from "./operation";
@@ -17,7 +16,7 @@ export interface Moved {
 
 const author = { by: values.by, intent: values.intent };
 const note = optional(values.note, "A new current note");
-const force = optional(toggle, "Go ahead even if the claim is somebody else's");
+const force = values.takeOver;
 const UNBLOCKED = { blockedBy: null, blockedAt: null };
 const PENDING = { status: "pending", claimedBy: null, claimedAt: null, doneAt: null, ...UNBLOCKED } as const;
 

@@ -9,6 +9,7 @@ import { toggle } from "../input/types";
 import * as values from "../input/values";
 import { ACTIVE_STATUSES, type Counts, STATUSES, type Status, type Task } from "../model";
 import { currentCursor } from "./history";
+import { countUnread } from "./message-filters";
 import { defineOperation } from "./operation";
 import { hasLabel, isActive, selectTasks } from "./task-rows";
 
@@ -42,7 +43,7 @@ export const listTasks = defineOperation({
   input: { ...taskFilters, limit: optional(values.count, "At most this many") },
   run({ input, ...context }): TaskList {
     const { limit } = input;
-    const found = selectTasks({ ...context, where: matching(input), limit: limit && limit + 1 });
+    const found = selectTasks({ ...context, where: matchingTasks(input), limit: limit && limit + 1 });
     const more = limit !== undefined && found.length > limit;
     return { tasks: more ? found.slice(0, limit) : found, more, cursor: currentCursor(context) };
   },
@@ -53,8 +54,9 @@ export const queueStatus = defineOperation({
   summary: "Show where the queue is and how many tasks are in each state",
   writes: false,
   input: { by: values.by },
-  run({ db }): QueueStatus {
-    return { counts: countTasks({ db }), unread: null, cursor: currentCursor({ db }) };
+  run({ db, input: { by } }): QueueStatus {
+    const unread = by === undefined ? null : countUnread({ db, by });
+    return { counts: countTasks({ db }), unread, cursor: currentCursor({ db }) };
   },
 });
 
@@ -64,13 +66,18 @@ export function countTasks(options: { db: Db }): Counts {
   ) as Counts;
 }
 
-export function visibleStatuses(filters: TaskFilters): readonly Status[] {
+/** The task filters among other options. */
+export function taskFiltersOf(options: TaskFilters): TaskFilters {
+  return Object.fromEntries(Object.entries(options).filter(([key]) => key in taskFilters));
+}
+
+function visibleStatuses(filters: TaskFilters): readonly Status[] {
   if (filters.all && filters.status)
     throw invalid("--all and --status cannot be combined.", "Use one of them.");
   return filters.status ?? (filters.all ? STATUSES : ACTIVE_STATUSES);
 }
 
-function matching(filters: TaskFilters): SQL | undefined {
+export function matchingTasks(filters: TaskFilters): SQL | undefined {
   return and(
     withStatus(visibleStatuses(filters)),
     ...(filters.label ?? []).map(hasLabel),

@@ -15,16 +15,9 @@ export type TaskPatch = Partial<Omit<Task, "id" | "uid" | "createdAt" | "updated
 type NewEvent = Omit<typeof events.$inferInsert, "id" | "uid" | "at" | "by" | "intent" | "changes">;
 
 export function recordEvent(options: Context & NewEvent & { author: Author; changes?: Changes }): void {
-  const { db, now, author, kind, taskId, changes = {} } = options;
-  insertRow(db, events, {
-    uid: newUid(),
-    at: now,
-    by: author.by,
-    intent: author.intent,
-    kind,
-    taskId,
-    changes,
-  });
+  const { db, now, author, kind, taskId, messageId, text, changes = {} } = options;
+  const { by, intent } = author;
+  insertRow(db, events, { uid: newUid(), at: now, kind, by, intent, taskId, messageId, text, changes });
 }
 
 /** Applies a patch and records it. `patch` gets the time of the change, for fields such as `doneAt`. */

@@ -10,6 +10,7 @@ export const REQUIRABLE = {
   release: ["by", "intent", "note"],
   done: ["by", "intent", "note"],
   reopen: ["by", "intent", "note"],
+  message: ["by"],
 };
 
 export function requirementKeys(): string[] {

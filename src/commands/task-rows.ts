@@ -1,11 +1,11 @@
-import { eq, type SQL, sql } from "drizzle-orm";
+import { type SQL, sql } from "drizzle-orm";
 import type { Db } from "../db/connection";
 import { type Selection, selectRows } from "../db/rows";
 import { tasks } from "../db/schema/tasks";
-import { PigeonError } from "../errors";
 import { required } from "../input/fields";
 import { type Ref, ref } from "../input/values";
 import type { Task } from "../model";
+import { findRow } from "./find";
 
 export type TaskRow = typeof tasks.$inferSelect;
 
@@ -19,10 +19,7 @@ export function selectTasks(options: Selection & { db: Db }): Task[] {
 }
 
 export function findTask(options: { db: Db; id: Ref }): Task {
-  const { db, id } = options;
-  const [task] = selectTasks({ db, where: typeof id === "number" ? eq(tasks.id, id) : eq(tasks.uid, id) });
-  if (task) return task;
-  throw new PigeonError("not_found", `There is no task ${id}.`, "`pigeon list --all` shows every task.");
+  return toTask(findRow({ ...options, table: tasks, noun: "task", listedBy: "list --all" }));
 }
 
 /** Matches a label in any letter case. GLOB classes fold all of Unicode; LIKE folds only ASCII. */

@@ -14,7 +14,7 @@ export function shownConfig(settings: Settings): ShownConfig {
 export function settingFacts(config: ShownConfig): Fact[] {
   return Object.entries(config).map(([key, setting]) => [
     key,
-    String(setting.value ?? "") || "none",
+    [setting.value ?? []].flat().join(", ") || "none",
     originOf(setting),
   ]);
 }

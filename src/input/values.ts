@@ -1,7 +1,7 @@
 import { invalid, quote } from "../errors";
 import { ACTIVE_STATUSES, PRIORITIES, STATUSES, type Status } from "../model";
 import { optional, type ValueType } from "./fields";
-import { bounded, choice, clearable, commaList, integer, pick, text, unique } from "./types";
+import { bounded, choice, clearable, commaList, integer, pick, text, toggle, unique } from "./types";
 
 export const LIMITS = { title: 500, text: 100_000, intent: 120, name: 64, labels: 50, label: 100, url: 2048 };
 
@@ -9,21 +9,26 @@ export const LIMITS = { title: 500, text: 100_000, intent: 120, name: 64, labels
 export type Ref = number | string;
 
 export const ref: ValueType<Ref, Ref> = { form: "id", placeholder: "id", read: readRef };
+export const refs = commaList("ids", (items) => unique(items.map(readRef)));
 export const title = text("text", (value) => bounded(value.trim(), LIMITS.title));
 export const body = text("text", (value) => bounded(value, LIMITS.text));
 export const note = clearable("text", (value) => bounded(value, LIMITS.text));
 export const line = clearable("text", (value) => bounded(value.trim(), LIMITS.title));
 export const reason = clearable("why", (value) => bounded(value.trim(), LIMITS.intent));
 export const name = text("name", readName);
+export const names = commaList("names", (items) => unique(items.map(readName)));
 export const url = clearable("url", readUrl);
 export const priority = choice(PRIORITIES);
 export const priorities = commaList("list", (items) => items.map((item) => pick(PRIORITIES, item)));
 export const labels = commaList("a,b", readLabels);
 export const statuses = commaList("list", readStatuses);
 export const count = integer("n", 1, 1_000_000_000);
+export const cursor = integer("cursor", 0, Number.MAX_SAFE_INTEGER);
+export const milliseconds = integer("ms", 0, 365 * 86_400_000);
 
-/** Who acts. The CLI fills this field, and only this one, from the configured identity. */
+/** Who acts. A surface fills this field, and no other `by`, from the configured identity. */
 export const by = optional(name, "Your name; defaults to the configured identity");
+export const takeOver = optional(toggle, "Go ahead even if the claim is somebody else's");
 export const intent = optional(reason, "Why, in one sentence; kept in the history");
 
 export function readRef(value: number | string): Ref {

@@ -1,13 +1,15 @@
+import type { TaskDetail } from "../commands/history";
 import { COLUMNS } from "../config/keys";
-import type { Activity, Task } from "../model";
+import type { Activity, EventKind } from "../model";
 import type { Screen } from "./screen";
 import { taskBlock } from "./tasks";
 import { hang, oneLine, pad, truncate, widthOf, wrap } from "./text";
 import { when } from "./time";
 
 const BRIEF_TEXT = 160;
+const VERBS: Partial<Record<EventKind, string>> = { done: "finished", messaged: "posted", acked: "read" };
 
-export function taskDetail(task: Task, history: readonly Activity[], screen: Screen): string[] {
+export function taskDetail({ task, history }: TaskDetail, screen: Screen): string[] {
   const columns = [...COLUMNS.filter((column) => column !== "uid"), "uid" as const];
   return [
     ...taskBlock(task, columns, screen),
@@ -21,8 +23,12 @@ export function taskDetail(task: Task, history: readonly Activity[], screen: Scr
 export function activityLog(entries: readonly Activity[], screen: Screen): string[] {
   const shorten = (text: string): string => truncate(oneLine(text), BRIEF_TEXT);
   return timeline(entries, screen, (entry) => [
-    summary(entry, `#${entry.taskId} ${entry.title}`),
-    ...(entry.kind === "added" ? [] : changeLines(entry, shorten)),
+    summary(
+      entry,
+      entry.messageId === null ? `#${entry.taskId} ${entry.title}` : `message #${entry.messageId}`,
+    ),
+    ...(entry.text ? [shorten(entry.text)] : []),
+    ...(entry.kind === "added" || entry.messageId !== null ? [] : changeLines(entry, shorten)),
   ]);
 }
 
@@ -43,8 +49,7 @@ function timeline(
 }
 
 function summary(entry: Activity, subject = ""): string {
-  const verb = entry.kind === "done" ? "finished" : entry.kind;
-  return [entry.by, verb, subject].filter(Boolean).join(" ");
+  return [entry.by, VERBS[entry.kind] ?? entry.kind, subject].filter(Boolean).join(" ");
 }
 
 /** What the verb does not already say. */

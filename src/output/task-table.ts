@@ -3,7 +3,7 @@ import { kebabCase } from "../input/fields";
 import type { Task } from "../model";
 import { captioned, cellText, paint } from "./cells";
 import type { Screen } from "./screen";
-import { flow, truncate, widthOf, wrap } from "./text";
+import { flow, hang, truncate, widthOf, wrap } from "./text";
 
 interface GridColumn {
   name: Column;
@@ -26,9 +26,20 @@ const NEVER_MOVED: readonly Column[] = ["id", "status", "title"];
 
 /** A row a task. Columns that cannot fit, the URL first, move to a line beneath their row. */
 export function taskTable(tasks: readonly Task[], columns: readonly Column[], screen: Screen): string[] {
+  const { header, rows, leftOut } = taskGrid(tasks, columns, screen);
+  if (leftOut.length === 0) return [header, ...rows];
+  const beneath = (task: Task): string[] =>
+    hang(GAP, details(task, leftOut, screen, screen.width - GAP.length));
+  return [header, ...tasks.flatMap((task, index) => [rows[index] ?? "", ...beneath(task)])];
+}
+
+export function taskGrid(
+  tasks: readonly Task[],
+  columns: readonly Column[],
+  screen: Screen,
+): { header: string; rows: string[]; leftOut: Column[] } {
   const grid = columns.map((name) => measure(tasks, name, screen));
   const moved = fit(grid, screen.width);
-  const beneath = columns.filter((name) => moved.includes(name));
   const row = (textOf: (column: GridColumn) => string, task?: Task): string => {
     let line = "";
     for (const column of grid) {
@@ -40,13 +51,11 @@ export function taskTable(tasks: readonly Task[], columns: readonly Column[], sc
     }
     return line.trimEnd();
   };
-  const lines = [screen.style.dim(row((column) => column.heading))];
-  tasks.forEach((task, index) => {
-    lines.push(row((column) => column.cells[index] ?? "", task));
-    if (beneath.length === 0) return;
-    for (const line of details(task, beneath, screen, screen.width - GAP.length)) lines.push(GAP + line);
-  });
-  return lines;
+  return {
+    header: screen.style.dim(row((column) => column.heading)),
+    rows: tasks.map((task, index) => row((column) => column.cells[index] ?? "", task)),
+    leftOut: columns.filter((name) => moved.includes(name)),
+  };
 }
 
 /** Captioned fields, as many to a line as fit. */

@@ -1,7 +1,8 @@
+import type { QueueStatus } from "../commands/overview";
 import type { Column, OutputMode } from "../config/keys";
-import { type Counts, STATUSES, type Task } from "../model";
-import { cellText, paint, STATUS_TONES } from "./cells";
-import type { Screen } from "./screen";
+import { STATUSES, type Task } from "../model";
+import { paint, STATUS_TONES } from "./cells";
+import type { Screen, Tone } from "./screen";
 import { details, taskTable } from "./task-table";
 import { flow, hang, oneLine, pad, widthOf, wrap } from "./text";
 
@@ -20,14 +21,21 @@ export function taskList(tasks: readonly Task[], layout: ListLayout, screen: Scr
     columns.includes(column) && tasks.some((task) => task[column]);
   if (output === "table") return taskTable(tasks, columns, screen);
   if (output === "auto" && screen.width >= NARROW && !shows("url") && !shows("note")) {
-    const filled = columns.filter((column) => tasks.some((task) => cellText(task, column, screen)));
-    return taskTable(tasks, filled.length > 0 ? filled : columns, screen);
+    return taskTable(tasks, filledColumns(tasks, columns), screen);
   }
   const idWidth = String(tasks.reduce((highest, task) => Math.max(highest, task.id), 0)).length + 1;
   return tasks.flatMap((task, index) => [
     ...(index > 0 ? [""] : []),
     ...taskBlock(task, columns, screen, idWidth),
   ]);
+}
+
+/** The columns in which some task has a value. */
+export function filledColumns(tasks: readonly Task[], columns: readonly Column[]): readonly Column[] {
+  const filled = columns.filter((column) =>
+    tasks.some((task) => task[column] !== null && String(task[column]) !== ""),
+  );
+  return filled.length > 0 ? filled : columns;
 }
 
 /** The title, then the short fields, the URL and the note, all wrapped and nothing cut. */
@@ -44,10 +52,11 @@ export function taskBlock(task: Task, columns: readonly Column[], screen: Screen
   return lines.length > 0 ? hang(id, lines) : [id.trimEnd()];
 }
 
-export function countLines(counts: Counts, screen: Screen): string[] {
-  const pieces = STATUSES.map((status) =>
-    screen.style[counts[status] > 0 ? STATUS_TONES[status] : "dim"](`${counts[status]} ${status}`),
-  );
+export function countLines({ counts, unread }: Omit<QueueStatus, "cursor">, screen: Screen): string[] {
+  const piece = (count: number, what: string, tone: Tone): string =>
+    screen.style[count > 0 ? tone : "dim"](`${count} ${what}`);
+  const pieces = STATUSES.map((status) => piece(counts[status], status, STATUS_TONES[status]));
+  if (unread !== null) pieces.push(piece(unread, "unread", "magenta"));
   return flow(pieces, screen.style.dim(" · "), screen.width);
 }
 

@@ -1,3 +1,4 @@
+import { sql } from "drizzle-orm";
 import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import { type Changes, EVENT_KINDS } from "../../model";
 import { tasks } from "./tasks";
@@ -13,7 +14,12 @@ export const events = sqliteTable(
     by: text(),
     intent: text(),
     taskId: integer().references(() => tasks.id),
+    messageId: integer(),
+    text: text(),
     changes: text({ mode: "json" }).$type<Changes>().notNull(),
   },
-  (table) => [index("events_task").on(table.taskId)],
+  (table) => [
+    index("events_task").on(table.taskId),
+    index("events_message").on(table.messageId).where(sql`messageId is not null`),
+  ],
 );

@@ -1,0 +1,59 @@
+import { ackMessage, addMessage, listMessages, replyToMessage, resolveMessage } from "../commands/messages";
+import type { Message } from "../model";
+import { messageList } from "../output/messages";
+import { oneLine, plural } from "../output/text";
+import { command, type Group, type Report, simpleCommand } from "./command";
+
+const add = simpleCommand(addMessage, {
+  examples: [
+    'pigeon message add "@claude I am editing the README" --by codex',
+    'pigeon message add "Please review the notes" --by codex --to claude,andrew',
+  ],
+  positional: ["body"],
+  lines: ({ message }) => [posted(message)],
+});
+
+const reply = simpleCommand(replyToMessage, {
+  examples: ['pigeon message reply 3 "Reviewed" --by claude'],
+  positional: ["id", "body"],
+  lines: ({ message }) => [posted(message)],
+});
+
+const list = command({
+  summary: listMessages.summary,
+  examples: [
+    "pigeon message list",
+    "pigeon message list --by claude --unread",
+    "pigeon message list --all --limit 20",
+  ],
+  fields: listMessages.input,
+  async run({ args, session }): Promise<Report> {
+    const data = await session.call(listMessages, args);
+    const reader = (await session.settings()).by.value;
+    return { data, lines: (screen) => messageList(data.messages, reader, screen) };
+  },
+});
+
+const ack = simpleCommand(ackMessage, {
+  examples: ["pigeon message ack 3 --by claude", "pigeon message ack --all --by claude"],
+  positional: ["id"],
+  lines: (data) => [
+    `Acknowledged ${"message" in data ? `message #${data.message.id}` : plural(data.messages.length, "message")}`,
+  ],
+});
+
+const resolve = simpleCommand(resolveMessage, {
+  examples: ["pigeon message resolve 3"],
+  positional: ["id"],
+  lines: ({ message }) => [`Resolved message #${message.id}`],
+});
+
+export const message: Group = {
+  summary: "Post, read and clear coordination messages",
+  examples: [add, list, ack, resolve].flatMap((face) => face.examples.slice(0, 1)),
+  commands: { add: () => add, reply: () => reply, list: () => list, ack: () => ack, resolve: () => resolve },
+};
+
+function posted({ id, mentions }: Message): string {
+  return oneLine(`Posted message #${id}${mentions.length > 0 ? ` to ${mentions.join(", ")}` : ""}`);
+}

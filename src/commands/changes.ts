@@ -1,0 +1,152 @@
+import { and, eq, gt, inArray, not, type SQL, sql } from "drizzle-orm";
+import type { Db } from "../db/connection";
+import { selectRows, updateRow } from "../db/rows";
+import { events } from "../db/schema/events";
+import { messages } from "../db/schema/messages";
+import { invalid } from "../errors";
+import { optional, required } from "../input/fields";
+import { toggle, unique } from "../input/types";
+import * as values from "../input/values";
+import type { Activity, Message, Task } from "../model";
+import { findRow } from "./find";
+import { currentCursor, selectActivity } from "./history";
+import { lists, matchingMessages } from "./message-filters";
+import { findMessage } from "./messages";
+import { defineOperation } from "./operation";
+import { matchingTasks } from "./overview";
+import { findTask } from "./task-rows";
+import { messageFiltersOf, type View, viewFields } from "./view";
+
+export interface ChangeList {
+  changes: Activity[];
+  /** Pass it as `since` to get what follows. */
+  cursor: number;
+  /** The messages among the changes that mention the caller and that no `wait` has reported. */
+  unannounced: number[];
+}
+
+/** The most changes in one answer. The cursor then stops there, so none is skipped. */
+const PAGE = 500;
+
+export const since = optional(values.cursor, "Resume from the cursor that status, list or wait gave");
+
+export const listChanges = defineOperation({
+  name: "listChanges",
+  summary: "List what has changed in a view since a cursor",
+  writes: false,
+  input: { ...viewFields, since, everything: optional(toggle, "Every change, whatever the view") },
+  run({ input, db }): ChangeList {
+    const latest = currentCursor({ db });
+    let cursor = input.since ?? latest;
+    if (cursor > latest) {
+      throw invalid(
+        `Cursor ${cursor} is ahead of this queue, which is at ${latest}.`,
+        "Take a new one from `pigeon status`.",
+      );
+    }
+    const inView = input.everything ? (): boolean => true : viewTest({ db, view: input });
+    let changes: Activity[] = [];
+    while (changes.length === 0 && cursor < latest) {
+      const page = selectActivity({ db, where: gt(events.id, cursor), limit: PAGE });
+      changes = page.filter(inView);
+      cursor = page.at(-1)?.id ?? latest;
+    }
+    const mentions = unannouncedMentions({ db, view: input }).filter((entry) => entry.id <= cursor);
+    const earlier = mentions.filter((entry) => !changes.some((change) => change.id === entry.id));
+    return {
+      changes: [...earlier, ...changes],
+      cursor,
+      unannounced: mentions.flatMap((entry) => entry.messageId ?? []),
+    };
+  },
+});
+
+/** Bookkeeping, not a change: it writes no event, or it would wake the waiters it is about. */
+export const markAnnounced = defineOperation({
+  name: "markAnnounced",
+  summary: "Note that `wait` has reported these mentions",
+  writes: true,
+  input: { name: required(values.name, "Whose mentions"), ids: required(values.refs, "The messages") },
+  run({ input, db }): object {
+    for (const id of input.ids) {
+      const row = findRow({ db, table: messages, id, noun: "message", listedBy: "message list --all" });
+      updateRow(db, messages, row.id, { announcedTo: unique([...row.announcedTo, input.name]).sort() });
+    }
+    return {};
+  },
+});
+
+function unannouncedMentions(options: { db: Db; view: View }): Activity[] {
+  const { db, view } = options;
+  if (view.by === undefined || view.hideMessages) return [];
+  const where = and(
+    matchingMessages({ by: view.by, mentioned: view.by, unread: true }),
+    not(lists({ column: "announcedTo", name: view.by })),
+  );
+  const ids = selectRows(db, messages, { where, limit: PAGE }).map((row) => row.id);
+  if (ids.length === 0) return [];
+  return selectActivity({ db, where: and(inArray(events.messageId, ids), eq(events.kind, "messaged")) });
+}
+
+/**
+ * A change is in view if its record was in view just before or just after it. Judging the record as it
+ * is now would miss a change that was undone at once.
+ */
+function viewTest(options: { db: Db; view: View }): (entry: Activity) => boolean {
+  const { db, view } = options;
+  const taskFilter = matchingTasks(view);
+  const messageFilter = matchingMessages(messageFiltersOf(view));
+  return (entry) => {
+    if (entry.taskId !== null && !view.hideTasks) {
+      const record = findTask({ db, id: entry.taskId });
+      return statesAround({ db, entry, record }).some((task) =>
+        satisfies({
+          db,
+          table: "tasks",
+          filter: taskFilter,
+          row: { ...task, labels: String(task.labels ?? "") },
+        }),
+      );
+    }
+    if (entry.messageId === null || view.hideMessages) return false;
+    const record = findMessage({ db, id: entry.messageId });
+    // An acknowledgement is news only to its reader and to the message's author.
+    if (entry.kind === "acked" && view.by && view.by !== entry.by && view.by !== record.by) return false;
+    return statesAround({ db, entry, record }).some((row) =>
+      satisfies({ db, table: "messages", filter: messageFilter, row }),
+    );
+  };
+}
+
+/** The record as it was on either side of `entry`: each field is what the next change to it replaced. */
+function statesAround<T extends Task | Message>(options: { db: Db; entry: Activity; record: T }): T[] {
+  const { db, entry, record } = options;
+  const subject = entry.taskId === null ? eq(events.messageId, record.id) : eq(events.taskId, record.id);
+  const undo = (state: T, { changes }: Pick<Activity, "changes">): T => ({
+    ...state,
+    ...Object.fromEntries(
+      Object.entries(changes).flatMap(([field, { from }]) =>
+        Object.hasOwn(record, field) ? [[field, from]] : [],
+      ),
+    ),
+  });
+  const after = selectRows(db, events, { where: and(subject, gt(events.id, entry.id)) }).reduceRight(
+    undo,
+    record,
+  );
+  return [after, undo(after, entry)];
+}
+
+/** Puts a row that is not in the table through the same SQL filter that lists the table. */
+function satisfies(options: {
+  db: Db;
+  table: "tasks" | "messages";
+  filter: SQL | undefined;
+  row: object;
+}): boolean {
+  const { db, table, filter, row } = options;
+  if (!filter) return true;
+  const columns = Object.keys(row).map((column) => `json_extract(json, '$."${column}"') as "${column}"`);
+  const source = sql`(select ${sql.raw(columns.join())} from (select ${JSON.stringify(row)} as json))`;
+  return db.values(sql`select 1 from ${source} as ${sql.raw(table)} where ${filter}`).length > 0;
+}

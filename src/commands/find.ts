@@ -1,0 +1,20 @@
+import { sql } from "drizzle-orm";
+import type { SQLiteTable } from "drizzle-orm/sqlite-core";
+import type { Db } from "../db/connection";
+import { selectRows } from "../db/rows";
+import { PigeonError } from "../errors";
+import type { Ref } from "../input/values";
+
+/** The row with this id or uid. `listedBy` is the command that shows which ones exist. */
+export function findRow<T extends SQLiteTable>(options: {
+  db: Db;
+  table: T;
+  id: Ref;
+  noun: string;
+  listedBy: string;
+}): T["$inferSelect"] {
+  const { db, table, id, noun, listedBy } = options;
+  const [row] = selectRows(db, table, { where: typeof id === "number" ? sql`id = ${id}` : sql`uid = ${id}` });
+  if (row) return row;
+  throw new PigeonError("not_found", `There is no ${noun} ${id}.`, `\`pigeon ${listedBy}\` shows them all.`);
+}

@@ -1,0 +1,156 @@
+import { desc } from "drizzle-orm";
+import type { Db } from "../db/connection";
+import { insertRow, type Selection, selectRows, updateRow } from "../db/rows";
+import { messages } from "../db/schema/messages";
+import { newUid } from "../db/uid";
+import { invalid } from "../errors";
+import { optional, required } from "../input/fields";
+import { toggle, unique } from "../input/types";
+import * as values from "../input/values";
+import type { Message } from "../model";
+import { findRow } from "./find";
+import { currentCursor } from "./history";
+import { mentionsIn } from "./mentions";
+import { matchingMessages, readerOf } from "./message-filters";
+import { type Context, defineOperation } from "./operation";
+import { recordEvent } from "./record";
+
+const messageId = required(values.ref, "The message's id or uid");
+const draft = {
+  body: required(values.body, "The text; @name mentions somebody"),
+  to: optional(values.names, "More names to mention, comma-separated"),
+  by: values.by,
+};
+
+export const addMessage = defineOperation({
+  name: "addMessage",
+  summary: "Post a message",
+  writes: true,
+  policy: "message",
+  input: draft,
+  run({ input, ...context }): { message: Message } {
+    return { message: post({ ...context, ...input }) };
+  },
+});
+
+export const replyToMessage = defineOperation({
+  name: "replyToMessage",
+  summary: "Answer a message, mentioning its author",
+  writes: true,
+  policy: "message",
+  input: { id: messageId, ...draft },
+  run({ input, ...context }): { message: Message } {
+    const original = findMessage({ ...context, id: input.id });
+    const author = original.by && original.by !== input.by ? [original.by] : [];
+    return {
+      message: post({ ...context, ...input, to: [...author, ...(input.to ?? [])], replyTo: original.id }),
+    };
+  },
+});
+
+export const listMessages = defineOperation({
+  name: "listMessages",
+  summary: "List open messages, oldest first",
+  writes: false,
+  input: {
+    by: values.by,
+    mentioned: optional(values.name, "Only those that mention this name"),
+    unread: optional(toggle, "Only those you have not acknowledged"),
+    all: optional(toggle, "Include resolved messages"),
+    resolved: optional(toggle, "Only resolved messages"),
+    limit: optional(values.count, "Only the newest this many"),
+  },
+  run({ input, db }): { messages: Message[]; cursor: number } {
+    const newest = selectMessages({
+      db,
+      where: matchingMessages(input),
+      orderBy: desc(messages.id),
+      limit: input.limit,
+    });
+    return { messages: newest.reverse(), cursor: currentCursor({ db }) };
+  },
+});
+
+export const ackMessage = defineOperation({
+  name: "ackMessage",
+  summary: "Mark a message as read by you",
+  writes: true,
+  input: {
+    id: optional(values.ref, messageId.about),
+    all: optional(toggle, "Every open message that you have not read"),
+    by: values.by,
+  },
+  run({ input, ...context }): { message: Message } | { messages: Message[] } {
+    const by = readerOf(input);
+    if ((input.id !== undefined) === Boolean(input.all)) throw invalid("Give either a message id or --all.");
+    const ack = (message: Message): Message =>
+      message.readBy.includes(by)
+        ? message
+        : change({
+            ...context,
+            message,
+            by,
+            kind: "acked",
+            patch: { readBy: [...message.readBy, by].sort() },
+          });
+    if (input.id !== undefined) return { message: ack(findMessage({ ...context, id: input.id })) };
+    return {
+      messages: selectMessages({ ...context, where: matchingMessages({ by, unread: true }) }).map(ack),
+    };
+  },
+});
+
+export const resolveMessage = defineOperation({
+  name: "resolveMessage",
+  summary: "Take a message off everybody's board",
+  writes: true,
+  input: { id: messageId, by: values.by },
+  run({ input, ...context }): { message: Message } {
+    const message = findMessage({ ...context, id: input.id });
+    if (message.resolvedAt) return { message };
+    return {
+      message: change({
+        ...context,
+        message,
+        by: input.by,
+        kind: "resolved",
+        patch: { resolvedAt: context.now },
+      }),
+    };
+  },
+});
+
+export function selectMessages(options: Selection & { db: Db }): Message[] {
+  return selectRows(options.db, messages, options).map(toMessage);
+}
+
+export function findMessage(options: { db: Db; id: values.Ref }): Message {
+  return toMessage(findRow({ ...options, table: messages, noun: "message", listedBy: "message list --all" }));
+}
+
+function post(options: Context & { body: string; by?: string; to?: string[]; replyTo?: number }): Message {
+  const { db, now, body, by, to = [], replyTo } = options;
+  const mentions = unique([...mentionsIn(body), ...to]);
+  const row = { uid: newUid(), body, by, mentions, replyTo, readBy: [], announcedTo: [], createdAt: now };
+  const message = toMessage(insertRow(db, messages, row));
+  recordEvent({ db, now, kind: "messaged", author: { by }, messageId: message.id, text: body });
+  return message;
+}
+
+function change(
+  options: Context & { message: Message; by?: string; kind: "acked" | "resolved"; patch: Partial<Message> },
+): Message {
+  const { db, now, message, by, kind, patch } = options;
+  updateRow(db, messages, message.id, patch);
+  const fields = Object.entries(patch).map(([field, to]) => [
+    field,
+    { from: message[field as keyof Message], to },
+  ]);
+  recordEvent({ db, now, kind, author: { by }, messageId: message.id, changes: Object.fromEntries(fields) });
+  return { ...message, ...patch };
+}
+
+function toMessage(row: typeof messages.$inferSelect): Message {
+  const { announcedTo: _, ...message } = row;
+  return message;
+}

@@ -1,0 +1,114 @@
+import type { Session } from "../cli/session";
+import { showTask } from "../commands/history";
+import { ackMessage, addMessage, replyToMessage, resolveMessage } from "../commands/messages";
+import { claimTask, finishTask, type Moved, releaseTask } from "../commands/moves";
+import type { View } from "../commands/view";
+import { toFailure } from "../errors";
+import { detectScreen } from "../output/screen";
+import { follow } from "../routines/follow";
+import { type Display, loadDashboard } from "./dashboard";
+import { initialState, type State, withData, withNotice } from "./state";
+import { Terminal } from "./terminal";
+import { type Effect, press, withPasteMarked } from "./update";
+import { draw, extentOf } from "./view";
+
+/** Connects the pure state and view to a terminal and a queue. */
+export async function runMonitor(options: {
+  session: Session;
+  stop: AbortController;
+  intervalMs: number;
+  view: View;
+  display: Display;
+}): Promise<void> {
+  const { session, stop, intervalMs } = options;
+  const client = await session.client();
+  // A hidden section is loaded too, since a key can show it.
+  const view = { ...options.view, hideTasks: false, hideMessages: false };
+  let state = initialState(await loadDashboard(client, view), options.display);
+  let extent = { page: 1, maxScroll: 0 };
+  let effects = Promise.resolve();
+
+  const show = (next: State): void => {
+    state = next;
+    terminal.redraw();
+  };
+
+  const refresh = async (evenIfPaused: boolean): Promise<number> => {
+    const data = await loadDashboard(client, view);
+    const { detail } = state;
+    const loaded = detail?.pane === "tasks" ? await client.call(showTask, { id: detail.id }) : null;
+    if ((evenIfPaused || !state.paused) && data.cursor >= state.data.cursor)
+      show(withData(state, data, loaded));
+    return data.cursor;
+  };
+
+  const perform = async (effect: Effect): Promise<void> => {
+    if (effect.type === "quit") return stop.abort();
+    try {
+      const outcome = await write(session, effect);
+      if (outcome) show(withNotice(state, outcome));
+    } catch (error) {
+      const { message, hint } = toFailure(error);
+      const advice = hint?.includes("--force") ? "Press the key with shift to override." : "";
+      show(
+        withNotice(
+          effect.type === "send" ? { ...state, draft: effect.draft } : state,
+          `${message} ${advice}`,
+          true,
+        ),
+      );
+    }
+    await refresh(true);
+  };
+
+  const terminal = new Terminal({
+    stop,
+    style: (await detectScreen()).style,
+    draw: (screen, height) => {
+      extent = extentOf(state, screen, height);
+      return draw(state, screen, height);
+    },
+    onKeys: (keys) => {
+      for (const key of withPasteMarked(state, keys)) {
+        const { state: next, effect } = press(state, key, extent);
+        state = next;
+        if (effect) effects = effects.then(() => perform(effect));
+      }
+      terminal.redraw();
+    },
+  });
+  session.onNotice = (text) => show(withNotice(state, text));
+  await terminal.hold(() =>
+    follow({ client, intervalMs, signal: stop.signal, refresh: () => refresh(false) }),
+  );
+}
+
+/** Makes the effect's change to the queue, if it has one, and says what happened. */
+async function write(session: Session, effect: Effect): Promise<string | null> {
+  const moved = (verb: string, { task, overrode }: Moved): string =>
+    `${verb} #${task.id}${overrode ? `, which was ${overrode}'s claim` : ""}.`;
+  switch (effect.type) {
+    case "claim":
+      return moved("Claimed", await session.call(claimTask, { id: effect.id }));
+    case "done":
+      return moved("Finished", await session.call(finishTask, { id: effect.id, force: effect.force }));
+    case "release":
+      return moved("Released", await session.call(releaseTask, { id: effect.id, force: effect.force }));
+    case "ack":
+      await session.call(ackMessage, { id: effect.id });
+      return `Acknowledged message #${effect.id}.`;
+    case "resolve":
+      await session.call(resolveMessage, { id: effect.id });
+      return `Resolved message #${effect.id}.`;
+    case "send": {
+      const { editor, replyTo } = effect.draft;
+      const body = editor.before + editor.after;
+      const sent = replyTo
+        ? session.call(replyToMessage, { id: replyTo.id, body })
+        : session.call(addMessage, { body });
+      return `Posted message #${(await sent).message.id}.`;
+    }
+    default:
+      return null;
+  }
+}

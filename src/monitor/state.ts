@@ -1,0 +1,101 @@
+import type { TaskDetail } from "../commands/history";
+import type { Message, Task } from "../model";
+import type { Dashboard, Display } from "./dashboard";
+import type { Editor } from "./editor";
+
+export type Pane = "tasks" | "messages";
+
+/** `id` stays on its record through every refresh. `row` remembers the place of one that has left. */
+export interface Selection {
+  id: number | null;
+  row: number;
+}
+
+export type Detail =
+  { pane: "tasks"; id: number; loaded: TaskDetail | null } | { pane: "messages"; message: Message };
+
+export interface Draft {
+  editor: Editor;
+  replyTo: Message | null;
+}
+
+export interface State {
+  /** Messages are newest first. */
+  data: Dashboard;
+  display: Display;
+  pane: Pane;
+  selection: Record<Pane, Selection>;
+  detail: Detail | null;
+  /** Lines scrolled off the top of the detail or help view. */
+  scroll: number;
+  draft: Draft | null;
+  help: boolean;
+  paused: boolean;
+  notice: { text: string; failed: boolean } | null;
+}
+
+export function initialState(data: Dashboard, display: Display): State {
+  const none = { id: null, row: 0 };
+  const state: State = {
+    data,
+    display,
+    pane: display.shown.tasks ? "tasks" : "messages",
+    selection: { tasks: none, messages: none },
+    detail: null,
+    scroll: 0,
+    draft: null,
+    help: false,
+    paused: false,
+    notice: null,
+  };
+  return withData(state, data, null);
+}
+
+export function withData(state: State, fresh: Dashboard, loaded: TaskDetail | null): State {
+  const data = { ...fresh, messages: fresh.messages.toReversed() };
+  let { detail } = state;
+  if (detail?.pane === "messages") {
+    const { message } = detail;
+    detail = { ...detail, message: data.messages.find(({ id }) => id === message.id) ?? message };
+  } else if (detail && loaded?.task.id === detail.id) {
+    detail = { ...detail, loaded };
+  }
+  // While the other pane has the focus, the message pane stays on its newest entry.
+  const messages = state.pane === "messages" ? state.selection.messages : { id: null, row: 0 };
+  const selection = {
+    tasks: track(state.selection.tasks, data.tasks),
+    messages: track(messages, data.messages),
+  };
+  return { ...state, data, detail, selection };
+}
+
+export function withNotice(state: State, text: string, failed = false): State {
+  return { ...state, notice: { text, failed } };
+}
+
+/** The record that an action would apply to. Never a neighbour of one that has left the list. */
+export function selected<P extends Pane>(state: State, pane: P): Dashboard[P][number] | undefined {
+  const records: readonly (Task | Message)[] = state.data[pane];
+  const { id, row } = state.selection[pane];
+  const inFocus = state.pane === pane && state.display.shown[pane];
+  return inFocus && records[row]?.id === id ? (records[row] as Dashboard[P][number]) : undefined;
+}
+
+export function moveSelection(state: State, step: number): State {
+  const { pane } = state;
+  const records = state.data[pane];
+  const { row } = state.selection[pane];
+  // The gap left by a departed record lies just above `row`.
+  const from = selected(state, pane) || step < 0 ? row : row - 1;
+  const next = Math.max(0, Math.min(records.length - 1, from + step));
+  return {
+    ...state,
+    selection: { ...state.selection, [pane]: { id: records[next]?.id ?? null, row: next } },
+  };
+}
+
+function track(selection: Selection, records: readonly { id: number }[]): Selection {
+  if (selection.id === null) return { id: records[0]?.id ?? null, row: 0 };
+  const row = records.findIndex((record) => record.id === selection.id);
+  return { id: selection.id, row: row < 0 ? Math.min(selection.row, records.length) : row };
+}

@@ -1,0 +1,140 @@
+import { taskDetail } from "../output/history";
+import { messageBlock } from "../output/messages";
+import type { Screen } from "../output/screen";
+import { countLines } from "../output/tasks";
+import { flow, oneLine, pad, splitToWidth, truncate, widthOf } from "../output/text";
+import { editorWindow } from "./editor";
+import { paneLines, rule } from "./panes";
+import type { Pane, State } from "./state";
+import type { Picture } from "./terminal";
+import type { Extent } from "./update";
+
+const SIDE_BY_SIDE_FROM = 140;
+const HELP = [
+  ["↑ k  ↓ j", "move"],
+  ["g  G", "top, bottom"],
+  ["PgUp PgDn", "page"],
+  ["tab", "switch pane"],
+  ["enter", "detail"],
+  ["esc ⌫ ←", "back"],
+  ["c", "claim"],
+  ["d", "done"],
+  ["r", "release"],
+  ["D  R", "force d, r"],
+  ["n", "new message"],
+  ["e", "reply"],
+  ["a", "ack message"],
+  ["z", "resolve message"],
+  ["t  m  s", "toggle sections"],
+  ["p", "pause refresh"],
+  ["f", "refresh now"],
+  ["h", "toggle help"],
+  ["q", "quit"],
+] as const;
+const HINTS = {
+  tasks: ["c claim", "d done", "r release", "enter detail", "tab messages", "n new message"],
+  messages: ["a ack", "z resolve", "e reply", "n new", "enter detail", "tab tasks"],
+};
+
+export function draw(state: State, screen: Screen, height: number): Picture {
+  const prompt = promptLine(state, screen);
+  const head = [controlBar(state, screen), prompt.line, ...statusLines(state, screen)];
+  const body = bodyLines(state, screen, Math.max(0, height - head.length));
+  return { lines: [...head, ...body].map((line) => clip(line, screen.width)), cursor: prompt.cursor };
+}
+
+export function extentOf(state: State, screen: Screen, height: number): Extent {
+  const room = height - 3 - statusLines(state, screen).length;
+  return {
+    page: Math.max(1, Math.floor(room / 2)),
+    maxScroll: Math.max(0, (overlay(state, screen)?.lines.length ?? 0) - room),
+  };
+}
+
+function controlBar(state: State, { width, style }: Screen): string {
+  const [mode, hints] = modeOf(state);
+  const badge =
+    style.inverse(style.bold(` ${mode} `)) + (state.paused ? style.inverse(style.yellow(" PAUSED ")) : "");
+  const always = state.draft ? "" : "h help  q quit";
+  const room = width - widthOf(badge) - always.length - 3;
+  return pad(`${badge} ${flow(hints, "  ", room)[0]}`, width - always.length) + style.dim(always);
+}
+
+function modeOf(state: State): [mode: string, hints: string[]] {
+  if (state.draft)
+    return [state.draft.replyTo ? "REPLY" : "COMPOSE", ["enter send", "esc cancel", "@name mentions"]];
+  if (state.help) return ["HELP", ["esc back"]];
+  if (state.detail) return ["DETAIL", ["esc back", "↑↓ scroll", ...HINTS[state.detail.pane].slice(0, 3)]];
+  return ["BROWSE", HINTS[state.pane]];
+}
+
+/** The control bar's second line: what is being typed, else the outcome of the last action. */
+function promptLine(
+  { draft, notice }: State,
+  { width, style }: Screen,
+): { line: string; cursor?: Picture["cursor"] } {
+  if (notice) return { line: style[notice.failed ? "red" : "green"](truncate(oneLine(notice.text), width)) };
+  if (!draft) return { line: "" };
+  const { replyTo } = draft;
+  const label = `${truncate(oneLine(replyTo ? `Reply to #${replyTo.id} ${replyTo.by ?? ""}` : "Message"), width / 2)} › `;
+  const { text, caret } = editorWindow(draft.editor, width - widthOf(label));
+  return { line: style.cyan(label) + text, cursor: { row: 1, column: widthOf(label) + caret } };
+}
+
+function statusLines({ data, display }: State, screen: Screen): string[] {
+  if (!display.shown.status) return [];
+  const counts = countLines(data, screen);
+  const place = oneLine(`${display.reader ? `${display.reader} · ` : ""}${display.place}`);
+  const [only = ""] = counts;
+  if (counts.length === 1 && widthOf(`${only}  ${place}`) <= screen.width) {
+    return [pad(only, screen.width - widthOf(place)) + screen.style.dim(place)];
+  }
+  return display.compact ? counts : [...counts, screen.style.dim(truncate(place, screen.width))];
+}
+
+function bodyLines(state: State, screen: Screen, height: number): string[] {
+  const page = overlay(state, screen);
+  if (page) {
+    const top = Math.max(0, Math.min(state.scroll, page.lines.length - height + 1));
+    const below = page.lines.length - top - height + 1;
+    const title = below > 0 ? `${page.title} · ${below} more ↓` : page.title;
+    return [rule(title, true, screen), ...page.lines.slice(top, top + height - 1)];
+  }
+  const pane = (name: Pane, width: number, rows: number): string[] => {
+    const lines = paneLines(state, name, { ...screen, width }, rows);
+    return Array.from({ length: rows }, (_, row) => clip(lines[row] ?? "", width));
+  };
+  const { tasks, messages } = state.display.shown;
+  if (!tasks && !messages) return [screen.style.dim("Press t for tasks or m for messages.")];
+  if (!tasks || !messages) return pane(tasks ? "tasks" : "messages", screen.width, height);
+  if (screen.width < SIDE_BY_SIDE_FROM) {
+    const taskRows = Math.min(height, Math.ceil(height * 0.6));
+    return [...pane("tasks", screen.width, taskRows), ...pane("messages", screen.width, height - taskRows)];
+  }
+  const left = Math.floor(screen.width * 0.64);
+  const right = pane("messages", screen.width - left - 3, height);
+  return pane("tasks", left, height).map(
+    (line, row) => `${pad(line, left)} ${screen.style.dim("│")} ${right[row]}`,
+  );
+}
+
+/** What covers the panes, if anything. A URL wider than the screen continues on the next line. */
+function overlay(state: State, screen: Screen): { title: string; lines: string[] } | null {
+  const { detail } = state;
+  if (state.help) {
+    const entries = HELP.map(([keys, action]) => pad(` ${pad(screen.style.cyan(keys), 11)}${action}`, 29));
+    return { title: "Keys", lines: flow(entries, "", Math.min(screen.width, 87)) };
+  }
+  if (!detail) return null;
+  const [title, lines] =
+    detail.pane === "messages"
+      ? [`Message #${detail.message.id}`, messageBlock(detail.message, state.display.reader, screen)]
+      : [`Task #${detail.id}`, detail.loaded ? taskDetail(detail.loaded, screen) : []];
+  const fold = (line: string): string[] =>
+    widthOf(line) > screen.width ? splitToWidth(Bun.stripANSI(line).trim(), screen.width) : [line];
+  return { title, lines: lines.flatMap(fold) };
+}
+
+function clip(line: string, width: number): string {
+  return widthOf(line) > width ? truncate(Bun.stripANSI(line), width) : line;
+}

@@ -1,0 +1,36 @@
+import { markAnnounced, since } from "../commands/changes";
+import { viewFields } from "../commands/view";
+import { invalid, PigeonError } from "../errors";
+import { optional } from "../input/fields";
+import { milliseconds } from "../input/values";
+import type { Activity } from "../model";
+import { defineRoutine } from "./routine";
+
+export const timeout = optional(milliseconds, "Give up after this many milliseconds");
+
+export const waitForChanges = defineRoutine({
+  name: "waitForChanges",
+  summary: "Block until the visible tasks or watched messages change",
+  input: { ...viewFields, since, timeout },
+  async run({ client, input, signal }): Promise<{ changes: Activity[]; cursor: number }> {
+    const { timeout: timeoutMs = Number.POSITIVE_INFINITY, ...query } = input;
+    if (query.hideTasks && query.hideMessages) {
+      throw invalid(
+        "With tasks and messages both hidden there is nothing to wait for.",
+        "Drop one of the two flags.",
+      );
+    }
+    const { changes, cursor, unannounced } = await client.changes(query, { timeoutMs, signal });
+    signal?.throwIfAborted();
+    if (changes.length === 0) {
+      throw new PigeonError(
+        "timeout",
+        `Nothing changed within ${timeoutMs} ms.`,
+        `Resume with \`pigeon wait --since ${cursor}\`.`,
+      );
+    }
+    if (query.by && unannounced.length > 0)
+      await client.call(markAnnounced, { name: query.by, ids: unannounced });
+    return { changes, cursor };
+  },
+});

@@ -1,0 +1,236 @@
+import { expect, test } from "bun:test";
+import { rmSync } from "node:fs";
+import * as fc from "fast-check";
+import { addTask } from "../src/commands/tasks";
+import { decodeKeys } from "../src/monitor/keys";
+import { eventually, PIGEON, project, range } from "./support/project";
+import { inTerminal, monitorOf, shellIn } from "./support/terminal";
+
+const [UP, DOWN, RIGHT, LEFT, HOME, END, DELETE, ESC, BACKSPACE] = [
+  "\x1b[A",
+  "\x1b[B",
+  "\x1b[C",
+  "\x1b[D",
+  "\x1b[H",
+  "\x1b[F",
+  "\x1b[3~",
+  "\x1b",
+  "\x7f",
+];
+const paste = (text) => `\x1b[200~${text}\x1b[201~`;
+
+async function queueOf(count) {
+  const p = project({ env: { PIGEON_BY: "andrew" } });
+  const client = await p.client();
+  for (const n of range(count)) await client.call(addTask, { title: `task ${n}` });
+  client.close();
+  return p;
+}
+
+const statuses = (p) => p.json("list", "--all").tasks.map((task) => task.status);
+const bodies = (p) => p.json("message", "list").messages.map((message) => message.body);
+
+test("the selection moves and scrolls on a 60x15 screen, and follows a resize", async () => {
+  const m = await monitorOf(await queueOf(40), [], { cols: 60, rows: 15 });
+  for (const [key, id] of [
+    ["j", 2],
+    [DOWN, 3],
+    ["k", 2],
+    [UP, 1],
+    ["\x1b[6~", 6],
+    ["\x1b[5~", 1],
+    ["G", 40],
+  ]) {
+    await m.press(key, `› #${id} `);
+  }
+  await m.loses("task 1 ");
+  await m.press("g", "› #1 ");
+  m.resize(160, 50);
+  await m.sees(/Tasks 1\/40 ─+ │ ─ Messages/);
+  await m.sees("task 40");
+});
+
+test("a move redraws only the lines that changed", async () => {
+  const m = await monitorOf(await queueOf(5));
+  await m.press("j", "› #2");
+  const before = m.raw().length;
+  await m.press("j", "› #3");
+  const redrawn = m.raw().slice(before);
+  expect(redrawn.match(/task \d/g)).toEqual(["task 2", "task 3"]);
+  expect(redrawn).not.toContain("BROWSE");
+});
+
+test("c, r and d claim, release and finish the selected task", async () => {
+  const p = await queueOf(2);
+  const m = await monitorOf(p);
+  await m.press("c", /#1 +claimed.*andrew/);
+  await m.press("r", /#1 +pending/);
+  await m.press("d", "Finished #1");
+  expect(statuses(p)).toEqual(["done", "pending"]);
+});
+
+test("the selection follows its task, and d never hits a neighbour", async () => {
+  const p = await queueOf(4);
+  const m = await monitorOf(p);
+  await m.press("j", "› #2");
+  p.ok("done", "1");
+  await m.loses("task 1");
+  await m.sees("› #2");
+  p.ok("done", "2");
+  await m.loses("task 2");
+  await m.press("d", "No task is selected");
+  expect(statuses(p)).toEqual(["done", "done", "pending", "pending"]);
+  await m.press("j", "› #3");
+});
+
+test("p pauses and f refreshes; a lost race shows in the control bar and shift overrides an owner", async () => {
+  const p = await queueOf(1);
+  const m = await monitorOf(p);
+  await m.press("p", "PAUSED");
+  p.ok("add", "while paused");
+  await Bun.sleep(300);
+  expect(m.screen()).not.toContain("while paused");
+  await m.press("f", "while paused");
+  p.ok("claim", "1", "--by", "codex");
+  await m.press("c", /^.*\n.*already claimed by codex/);
+  await m.press("r", "shift");
+  await m.press("R", "Released #1, which was codex's claim");
+  p.ok("claim", "1", "--by", "codex");
+  await m.press("D", "Finished #1");
+  p.ok("add", "resumed");
+  await m.press("p", "resumed");
+});
+
+test("enter opens the history, which scrolls, and three keys go back", async () => {
+  const p = await queueOf(1);
+  p.ok("update", "1", "--note", range(60).join("\n"));
+  p.ok("update", "1", "--note", "current", "--intent", "the last word");
+  const m = await monitorOf(p);
+  for (const back of [ESC, BACKSPACE, LEFT]) {
+    await m.press("\r", /DETAIL.*History/s);
+    expect(m.screen()).not.toContain("the last word");
+    await m.press("G", "why: the last word");
+    await m.press(back, "BROWSE");
+  }
+});
+
+test("h toggles the help, and t, m and s their sections", async () => {
+  const m = await monitorOf(await queueOf(1));
+  await m.press("h", /HELP.*resolve message/s);
+  await m.press("h", "BROWSE");
+  for (const [key, text] of [
+    ["t", "task 1"],
+    ["m", "Messages"],
+    ["s", "1 pending"],
+  ]) {
+    m.type(key);
+    await m.loses(text);
+    await m.press(key, text);
+  }
+});
+
+test("tab reaches the messages, where a acknowledges, e replies and z resolves", async () => {
+  const p = await queueOf(1);
+  p.ok("message", "add", "@andrew ready?", "--by", "codex");
+  const m = await monitorOf(p);
+  await m.press("a", "No message is selected");
+  await m.press("\t", "› #1  codex");
+  await m.press("a", "read by andrew");
+  await m.press("\r", "Message #1");
+  await m.press("e", /REPLY.*Reply to #1 codex/s);
+  await m.press("yes\r", "Posted message #2");
+  await m.press("z", "Resolved message #1");
+  expect(p.json("message", "list").messages).toMatchObject([
+    { body: "yes", by: "andrew", replyTo: 1, mentions: ["codex"] },
+  ]);
+});
+
+test("n composes with line editing and wide characters, and esc cancels", async () => {
+  const p = await queueOf(1);
+  const m = await monitorOf(p);
+  await m.press("n", "COMPOSE");
+  await m.press("日本語", "Message › 日本語");
+  await eventually(() => expect(m.emulator.buffer.active.cursorX).toBe("Message › ".length + 6));
+  m.type(`👨‍👩‍👧${BACKSPACE}${LEFT}x${HOME}${DELETE}@codex ${RIGHT}${END} drop this\x17\x17qd\r`);
+  await m.sees("Posted message #1");
+  await m.press("n", "COMPOSE");
+  await m.press(`${"long ".repeat(40)}tail`, /long tail$/m);
+  await m.press(ESC, "BROWSE");
+  expect(bodies(p)).toEqual(["@codex 本x語 qd"]);
+});
+
+test("pasted text never runs as keys, and a message that fails to send is kept", async () => {
+  const p = await queueOf(1);
+  const m = await monitorOf(p);
+  await m.press(paste("dq"), "Paste ignored");
+  await m.press("f", "Refreshed");
+  await m.press("do quit", "Paste ignored");
+  await m.press(`n${paste("one\rtwo\x03 d")}`, "one↵two␃ d");
+  await m.press("\r", "Posted");
+  await m.press(`n${paste("x".repeat(100_001))}\r`, /COMPOSE.*100,000/s);
+  await m.press(`${BACKSPACE}\r`, "Posted message #2");
+  expect(bodies(p)[0]).toBe("one\ntwo\x03 d");
+  expect(statuses(p)).toEqual(["pending"]);
+});
+
+const ENDINGS = {
+  q: (shell) => shell.type("q"),
+  "Ctrl-C": (shell) => shell.type("\x03"),
+  "Ctrl-Z": (shell) => shell.type("\x1a"),
+  SIGTERM: (shell, p) => p.sh(`kill -TERM $(pgrep -P ${shell.child.pid})`),
+  SIGTSTP: (shell, p) => p.sh(`kill -TSTP $(pgrep -P ${shell.child.pid})`),
+  "a failure": (_, p) => rmSync(p.db),
+};
+
+test.each(Object.keys(ENDINGS))("the terminal is restored after %s", async (ending) => {
+  const p = await queueOf(1);
+  // dash, unlike bash, leaves the terminal's modes as the program left them.
+  const shell = await shellIn(p.with({ TMPDIR: p.home }), ["dash", "-i"]);
+  await shell.press(`stty -g > before; ${PIGEON.join(" ")} monitor\r`, "BROWSE");
+  ENDINGS[ending](shell, p);
+  await shell.sees(/ready> $/m);
+  expect(shell.emulator.buffer.active.type).toBe("normal");
+  expect(shell.emulator.modes).toMatchObject({ bracketedPasteMode: false, wraparoundMode: true });
+  expect(shell.raw().lastIndexOf("\x1b[?25h")).toBeGreaterThan(shell.raw().lastIndexOf("\x1b[?25l"));
+  await shell.press("stty -g | cmp - before; echo same=$?\r", "same=0");
+  if (ending === "a failure") await shell.sees("was deleted");
+  if (!["Ctrl-Z", "SIGTSTP"].includes(ending)) return;
+  await shell.press("fg\r", "BROWSE");
+  await shell.press("h", "HELP");
+  await shell.press("q", "same=0");
+});
+
+test("in a terminal, watch redraws in place until q", async () => {
+  const p = await queueOf(1);
+  const w = inTerminal(p, [...PIGEON, "watch"]);
+  await w.sees("task 1");
+  p.ok("update", "1", "--title", "renamed");
+  await w.sees("renamed");
+  expect(w.screen()).not.toContain("task 1");
+  w.type("q");
+  expect(await w.child.exited).toBe(0);
+});
+
+test("keys decode the same wherever the input is split", () => {
+  const pieces = fc.constantFrom(
+    UP,
+    DELETE,
+    "\x1bOB",
+    "\x1b[1;5C",
+    "\x1b[200~",
+    "\x1b[201~",
+    ESC,
+    "[",
+    "O",
+    "d",
+    "語",
+    "\r",
+    "\x00",
+  );
+  const property = fc.property(fc.string({ unit: pieces, maxLength: 20 }), fc.nat(60), (input, cut) => {
+    const first = decodeKeys(input.slice(0, cut));
+    const second = decodeKeys(first.rest + input.slice(cut));
+    expect({ keys: [...first.keys, ...second.keys], rest: second.rest }).toEqual(decodeKeys(input));
+  });
+  fc.assert(property, { seed: 3, numRuns: 1000 });
+});
