@@ -29,6 +29,13 @@ CREATE TABLE `messages` (
 --> statement-breakpoint
 CREATE UNIQUE INDEX `messages_uid` ON `messages` (`uid`);--> statement-breakpoint
 CREATE INDEX `messages_open` ON `messages` (`id`) WHERE resolvedAt is null;--> statement-breakpoint
+CREATE TABLE `requests` (
+	`key` text PRIMARY KEY NOT NULL,
+	`fingerprint` text NOT NULL,
+	`at` text NOT NULL,
+	`result` text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `task_counts` (
 	`status` text PRIMARY KEY NOT NULL,
 	`count` integer NOT NULL

@@ -1,6 +1,12 @@
 export const EXIT_CODES = {
   internal: 1,
   storage: 1,
+  network: 1,
+  unconfirmed: 1,
+  unauthorized: 1,
+  forbidden: 1,
+  not_pigeon: 1,
+  version_mismatch: 1,
   invalid_input: 2,
   invalid_config: 2,
   not_found: 3,
@@ -41,6 +47,10 @@ export function toFailure(error: unknown): Failure {
     message: messageOf(error),
     hint: "Run `pigeon doctor` to check the queue and its folders.",
   };
+}
+
+export function isOutage(error: unknown): boolean {
+  return error instanceof PigeonError && error.code === "network";
 }
 
 /** Runs `read`, and says in any failure where the value came from. */

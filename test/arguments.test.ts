@@ -1,7 +1,9 @@
-import { expect, test } from "bun:test";
+import { expect, setDefaultTimeout, test } from "bun:test";
 import { version } from "../package.json";
 import { root } from "../src/cli/root";
-import { project } from "./support/project";
+import { project, TIMEOUT_MS } from "./support/project";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 test.each([
   [["lsit"], "pigeon list"],
@@ -59,6 +61,7 @@ test.each([
   "columns",
   "requirements",
   "identity",
+  "remote",
   "whoami",
   "doctor",
   "--version",

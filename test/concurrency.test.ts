@@ -1,10 +1,12 @@
 import { Database } from "bun:sqlite";
-import { expect, test } from "bun:test";
+import { expect, setDefaultTimeout, test } from "bun:test";
 import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { seededRandom } from "../scripts/random";
 import { addTask } from "../src/commands/tasks";
-import { ascending, ids, project, range } from "./support/project";
+import { ascending, ids, project, range, TIMEOUT_MS } from "./support/project";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 /** Claims and finishes until nothing is left. Any other outcome fails the test. */
 async function drain(p, by) {

@@ -1,7 +1,9 @@
-import { expect, test } from "bun:test";
+import { expect, setDefaultTimeout, test } from "bun:test";
 import { existsSync, renameSync } from "node:fs";
 import { join } from "node:path";
-import { project } from "./support/project";
+import { project, TIMEOUT_MS } from "./support/project";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 const queueOf = (place) => place.json("status").db;
 

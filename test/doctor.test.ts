@@ -1,8 +1,10 @@
-import { expect, test } from "bun:test";
+import { expect, setDefaultTimeout, test } from "bun:test";
 import { chmodSync, copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { afterTest, project } from "./support/project";
+import { afterTest, project, TIMEOUT_MS } from "./support/project";
 import { unprivileged } from "./support/unprivileged";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 function troubles(result) {
   const found = JSON.parse(result.out).findings.filter((finding) => finding.level !== "ok");

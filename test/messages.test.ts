@@ -1,6 +1,8 @@
-import { expect, test } from "bun:test";
+import { expect, setDefaultTimeout, test } from "bun:test";
 import { mentionsIn } from "../src/commands/mentions";
-import { ids, project } from "./support/project";
+import { ids, project, TIMEOUT_MS } from "./support/project";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 test.each([
   ["@Claude, see this (@codex-2). Thanks @a.b.", ["claude", "codex-2", "a.b"]],

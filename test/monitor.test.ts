@@ -1,10 +1,12 @@
-import { expect, test } from "bun:test";
+import { expect, setDefaultTimeout, test } from "bun:test";
 import { rmSync } from "node:fs";
 import * as fc from "fast-check";
 import { addTask } from "../src/commands/tasks";
 import { decodeKeys } from "../src/monitor/keys";
-import { eventually, PIGEON, project, range } from "./support/project";
+import { eventually, PIGEON, project, range, TIMEOUT_MS } from "./support/project";
 import { inTerminal, monitorOf, shellIn } from "./support/terminal";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 const [UP, DOWN, RIGHT, LEFT, HOME, END, DELETE, ESC, BACKSPACE] = [
   "\x1b[A",

@@ -1,9 +1,11 @@
-import { expect, test } from "bun:test";
+import { expect, setDefaultTimeout, test } from "bun:test";
 import * as fc from "fast-check";
 import { addTask } from "../src/commands/tasks";
 import { COLUMNS } from "../src/config/keys";
 import { printable, truncate, wrap } from "../src/output/text";
-import { project, range } from "./support/project";
+import { project, range, TIMEOUT_MS } from "./support/project";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 const URL = "https://example.com/some/very/long/path/that/cannot/fit/in/forty/columns?query=1";
 const linesOf = (text) => text.trimEnd().split("\n");

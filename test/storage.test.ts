@@ -1,12 +1,14 @@
 import { Database } from "bun:sqlite";
-import { expect, test } from "bun:test";
+import { expect, setDefaultTimeout, test } from "bun:test";
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { mustRun, ROOT, scratchFolder } from "../scripts/scratch";
 import { addTask } from "../src/commands/tasks";
 import { MIGRATIONS } from "../src/db/migrations";
 import { openQueue, SCHEMA_VERSION } from "../src/db/open";
-import { project } from "./support/project";
+import { project, TIMEOUT_MS } from "./support/project";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 test("reads and failed writes create nothing", () => {
   const p = project();

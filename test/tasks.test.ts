@@ -1,6 +1,8 @@
-import { expect, test } from "bun:test";
+import { expect, setDefaultTimeout, test } from "bun:test";
 import { existsSync } from "node:fs";
-import { ids, project, range } from "./support/project";
+import { ids, project, range, TIMEOUT_MS } from "./support/project";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 test("a task goes from added to done, and its JSON keeps the documented shape", () => {
   const p = project();

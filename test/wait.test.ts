@@ -1,8 +1,10 @@
-import { expect, test } from "bun:test";
+import { expect, setDefaultTimeout, test } from "bun:test";
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { addTask } from "../src/commands/tasks";
-import { eventually, project, range } from "./support/project";
+import { eventually, project, range, TIMEOUT_MS } from "./support/project";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 /** The kinds of change that `wait` with these flags reports for what `act` does; null if none. */
 function wakeUp(p, flags, act) {

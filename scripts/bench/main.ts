@@ -3,11 +3,13 @@ import { buildBinary } from "../build";
 import { benchEveryday } from "./everyday";
 import { benchLive } from "./live";
 import { benchMessages } from "./messages";
+import { benchRemote } from "./remote";
 
 const SUITES: Record<string, () => Promise<void>> = {
   everyday: benchEveryday,
   messages: benchMessages,
   live: benchLive,
+  remote: benchRemote,
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES);

@@ -26,3 +26,15 @@ export async function stop(child: Bun.Subprocess): Promise<void> {
 export async function clientOf(project: Project): Promise<Client> {
   return connect({ settings: { ...(await loadSettings({ db: project.db })), localOnly: true } });
 }
+
+export interface Server {
+  url: string;
+  child: Bun.Subprocess;
+}
+
+/** Starts a server that prints `{ url }` once it listens. */
+export async function startServer(command: string[], { cwd, env }: Project): Promise<Server> {
+  const child = Bun.spawn(command, { cwd, env, stderr: "ignore" });
+  const { value } = await child.stdout.getReader().read();
+  return { url: JSON.parse(new TextDecoder().decode(value)).url, child };
+}

@@ -64,7 +64,7 @@ export function parseWords<F extends Fields>(words: Words, source: Command<F>): 
     if (!given) continue;
     const [first = ""] = given;
     if (type.form === "switch") input[key] = true;
-    else if (type.form === "list") input[key] = given;
+    else if (type.form === "list" || type.form === "ids") input[key] = given;
     else if (given.length > 1) throw invalid(`${label(key)} was given more than once.`, "Give it once.");
     else input[key] = type.form === "number" && /^\s*-?\d+\s*$/.test(first) ? Number(first) : first;
   }

@@ -90,7 +90,7 @@ async function showConfig(): Promise<Report> {
     lines: (screen) => [
       ...factLines(settingFacts(config), screen),
       "",
-      ...factLines([...pathFacts(settings), remoteFact(settings)], screen),
+      ...factLines([...pathFacts(settings, remoteOf(settings)), remoteFact(settings)], screen),
     ],
   };
 }

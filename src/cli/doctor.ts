@@ -24,7 +24,7 @@ export const doctor = command({
     const remote = settings && remoteOf(settings);
     const facts: Fact[] = [
       ["Pigeon", version, `Bun ${Bun.version}`],
-      ...pathFacts(paths),
+      ...pathFacts(paths, remote),
       ...(settings && config ? [remoteFact(settings), ...settingFacts(config)] : []),
     ];
     return {

@@ -1,8 +1,8 @@
 import { version as packageVersion } from "../../package.json";
 import { REQUIRABLE, requirementKeys } from "../commands/requirements";
-import { originOf } from "../config/describe";
+import { originOf, remoteFact } from "../config/describe";
 import { COLUMNS, CONFIG_KEYS, OUTPUT_MODES } from "../config/keys";
-import type { Settings } from "../config/settings";
+import { remoteOf, type Settings } from "../config/settings";
 import { type Fact, factLines } from "../output/facts";
 import { wrap } from "../output/text";
 import { type Command, command, type Report } from "./command";
@@ -66,6 +66,20 @@ export const identity = guide({
     data: { by: settings.by.value, source: settings.by.source },
     facts: [["Name", settings.by.value ?? "none", originOf(settings.by)]],
   }),
+});
+
+export const remote = guide({
+  name: "remote",
+  summary: "Explain how to share a queue with another machine",
+  text: "Run one server beside the queue, on a private network such as Tailscale, and point the other machines at it. Their commands then work as they do locally.",
+  recipes: [
+    "PIGEON_TOKEN=secret pigeon serve --host 100.x.y.z --port 8787",
+    "pigeon config --remote-url http://100.x.y.z:8787 --remote-token secret",
+    "pigeon doctor",
+    "PIGEON_LOCAL_ONLY=1 pigeon status",
+    "pigeon config --clear-remote-url --clear-remote-token",
+  ],
+  describe: (settings) => ({ data: { remote: remoteOf(settings) }, facts: [remoteFact(settings)] }),
 });
 
 export const version = command({

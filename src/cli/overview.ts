@@ -19,11 +19,11 @@ export const status = command({
   examples: ["pigeon status", "pigeon status --by codex --json"],
   fields: queueStatus.input,
   async run({ args, session }): Promise<Report> {
-    const settings = await session.settings();
-    const db = settings.db.value;
-    const data = { db, remote: remoteOf(settings), ...(await session.call(queueStatus, args)) };
+    const remote = remoteOf(await session.settings());
+    const data = { ...(await session.call(queueStatus, args)), remote };
+    const remark = remote ? `at ${remote}` : hasBytes(data.db) ? undefined : "not created yet";
     const lines = (screen: Screen): string[] => [
-      ...factLines([["Queue", db, hasBytes(db) ? undefined : "not created yet"]], screen),
+      ...factLines([["Queue", data.db, remark]], screen),
       ...countLines(data, screen),
     ];
     return { data, lines };

@@ -25,6 +25,7 @@ export const SECTIONS: Record<string, Group["commands"]> = {
     wait: async () => (await import("./wait")).wait,
     watch: async () => (await import("./live")).watch,
     monitor: async () => (await import("./live")).monitor,
+    serve: async () => (await import("./serve")).serve,
   },
   "Set-up": {
     init: async () => (await import("./setup")).init,
@@ -36,6 +37,7 @@ export const SECTIONS: Record<string, Group["commands"]> = {
     columns: async () => (await import("./guides")).columns,
     requirements: async () => (await import("./guides")).requirements,
     identity: async () => (await import("./guides")).identity,
+    remote: async () => (await import("./guides")).remote,
     version: async () => (await import("./guides")).version,
   },
 };

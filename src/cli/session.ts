@@ -32,6 +32,7 @@ export class Session {
       settings: await this.settings(),
       lasting: this.#stop !== undefined,
       onNotice: (text) => this.onNotice(text),
+      onLink: (up) => this.onNotice(up ? "The server is back." : "Lost the server; trying again…"),
     });
     return this.#client;
   }

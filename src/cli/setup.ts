@@ -11,9 +11,7 @@ export const init = command({
   examples: ["pigeon init"],
   fields: {},
   async run({ session }): Promise<Report> {
-    const { counts } = await session.call(initQueue, {});
-    const settings = await session.settings();
-    const data = { db: settings.db.value, remote: remoteOf(settings), counts };
+    const data = { ...(await session.call(initQueue, {})), remote: remoteOf(await session.settings()) };
     return { data, lines: () => [`Queue ready at ${oneLine(data.remote ?? data.db)}`] };
   },
 });
@@ -37,7 +35,7 @@ export const whoami = command({
       : ["Name", "none", "set one with `pigeon config --by NAME`"];
     return {
       data,
-      lines: (screen) => factLines([name, remoteFact(settings), ...pathFacts(settings)], screen),
+      lines: (screen) => factLines([name, remoteFact(settings), ...pathFacts(settings, data.remote)], screen),
     };
   },
 });

@@ -1,6 +1,6 @@
 import type { ChangeList, listChanges } from "../commands/changes";
 import type { Operation } from "../commands/operation";
-import type { Settings } from "../config/settings";
+import { remoteOf, type Settings } from "../config/settings";
 import type { Fields, Input } from "../input/fields";
 import { LocalQueue } from "./local";
 
@@ -21,12 +21,15 @@ export interface Client {
 
 export interface ClientOptions {
   settings: Settings;
-  /** For a command that keeps running, and may outlive the queue's file or its server. */
+  /** For a command that keeps running, and may outlive the queue's file. */
   lasting?: boolean;
   /** Told what the user should know, such as that a call has just created the queue. */
   onNotice?: (text: string) => void;
+  /** Told when a server that has answered before stops answering, and when it is back. */
+  onLink?: (up: boolean) => void;
 }
 
 export async function connect(options: ClientOptions): Promise<Client> {
-  return new LocalQueue(options);
+  const url = remoteOf(options.settings);
+  return url ? (await import("../remote/client")).connectRemote(url, options) : new LocalQueue(options);
 }

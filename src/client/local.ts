@@ -1,7 +1,7 @@
 import type { ChangeList } from "../commands/changes";
-import type { Operation } from "../commands/operation";
-import { type Policy, runOperation } from "../commands/run";
-import { policyOf } from "../config/settings";
+import type { Operation, Project } from "../commands/operation";
+import { runOperation } from "../commands/run";
+import { projectOf } from "../config/settings";
 import type { Connection } from "../db/connection";
 import type { Lease } from "../db/lease";
 import { createQueue, emptyQueue, explainStorageError, openQueue, schemaVersion } from "../db/open";
@@ -12,7 +12,7 @@ import type { Parking } from "./parking";
 /** A queue in a file on this machine. Reads create nothing; the first write that succeeds creates it. */
 export class LocalQueue implements Client {
   readonly path: string;
-  readonly policy: Policy;
+  readonly project: Project;
   readonly #options: ClientOptions;
   #connection: Connection | null = null;
   #lease?: Lease;
@@ -22,13 +22,15 @@ export class LocalQueue implements Client {
 
   constructor(options: ClientOptions) {
     this.path = options.settings.db.value;
-    this.policy = policyOf(options.settings);
+    this.project = projectOf(options.settings);
     this.#options = options;
   }
 
   async call<F extends Fields, Result>(operation: Operation<F, Result>, input: Input<F>): Promise<Result> {
-    const { policy } = this;
-    return this.use(operation.writes, (connection) => runOperation({ connection, operation, input, policy }));
+    const { project } = this;
+    return this.use(operation.writes, (connection) =>
+      runOperation({ connection, operation, input, project }),
+    );
   }
 
   async changes(query: ChangeQuery, patience: Patience): Promise<ChangeList> {

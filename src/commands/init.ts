@@ -8,7 +8,7 @@ export const initQueue = defineOperation({
   summary: "Create the queue, or confirm that it opens",
   writes: true,
   input: {},
-  run({ db }): { counts: Counts } {
-    return { counts: countTasks({ db }) };
+  run({ db, project }): { db: string; counts: Counts } {
+    return { db: project.path, counts: countTasks({ db }) };
   },
 });

@@ -133,20 +133,26 @@ function post(options: Context & { body: string; by?: string; to?: string[]; rep
   const mentions = unique([...mentionsIn(body), ...to]);
   const row = { uid: newUid(), body, by, mentions, replyTo, readBy: [], announcedTo: [], createdAt: now };
   const message = toMessage(insertRow(db, messages, row));
-  recordEvent({ db, now, kind: "messaged", author: { by }, messageId: message.id, text: body });
+  recordEvent({ ...options, kind: "messaged", author: { by }, messageId: message.id, text: body });
   return message;
 }
 
 function change(
   options: Context & { message: Message; by?: string; kind: "acked" | "resolved"; patch: Partial<Message> },
 ): Message {
-  const { db, now, message, by, kind, patch } = options;
+  const { db, message, by, kind, patch } = options;
   updateRow(db, messages, message.id, patch);
   const fields = Object.entries(patch).map(([field, to]) => [
     field,
     { from: message[field as keyof Message], to },
   ]);
-  recordEvent({ db, now, kind, author: { by }, messageId: message.id, changes: Object.fromEntries(fields) });
+  recordEvent({
+    ...options,
+    kind,
+    author: { by },
+    messageId: message.id,
+    changes: Object.fromEntries(fields),
+  });
   return { ...message, ...patch };
 }
 

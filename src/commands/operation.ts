@@ -1,10 +1,17 @@
 import type { Db } from "../db/connection";
 import type { Fields, Parsed } from "../input/fields";
 
+/** The settings of the project that owns the queue: the server's, in remote mode. */
+export interface Project {
+  path: string;
+  require: readonly string[];
+}
+
 export interface Context {
   db: Db;
   /** ISO 8601, read once the transaction has begun. */
   now: string;
+  project: Project;
 }
 
 /** One thing Pigeon can do to a queue. It neither prints nor reads the environment. */

@@ -31,6 +31,7 @@ export interface TaskList {
 }
 
 export interface QueueStatus {
+  db: string;
   counts: Counts;
   unread: number | null;
   cursor: number;
@@ -54,9 +55,9 @@ export const queueStatus = defineOperation({
   summary: "Show where the queue is and how many tasks are in each state",
   writes: false,
   input: { by: values.by },
-  run({ db, input: { by } }): QueueStatus {
+  run({ db, project, input: { by } }): QueueStatus {
     const unread = by === undefined ? null : countUnread({ db, by });
-    return { counts: countTasks({ db }), unread, cursor: currentCursor({ db }) };
+    return { db: project.path, counts: countTasks({ db }), unread, cursor: currentCursor({ db }) };
   },
 });
 

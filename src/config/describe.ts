@@ -19,10 +19,14 @@ export function settingFacts(config: ShownConfig): Fact[] {
   ]);
 }
 
-export function pathFacts(paths: Paths): Fact[] {
+export function pathFacts(paths: Paths, remote: string | null): Fact[] {
   const state = (path: string): string | undefined => (hasBytes(path) ? undefined : "not created yet");
   return [
-    ["Queue", paths.db.value, [`from ${paths.db.origin}`, state(paths.db.value)].filter(Boolean).join(", ")],
+    [
+      remote ? "Local queue" : "Queue",
+      paths.db.value,
+      [`from ${paths.db.origin}`, state(paths.db.value)].filter(Boolean).join(", "),
+    ],
     ["Project config", paths.projectConfig, state(paths.projectConfig)],
     ["User config", paths.userConfig, state(paths.userConfig)],
   ];

@@ -1,5 +1,5 @@
 import { isAbsolute, join, resolve } from "node:path";
-import type { Policy } from "../commands/run";
+import type { Project } from "../commands/operation";
 import { PigeonError, quote } from "../errors";
 import { parseSetting, readConfig } from "./config-file";
 import { findRepository, nearestProject, projectConfigFor, queueIn } from "./discover";
@@ -56,8 +56,8 @@ export function remoteOf(settings: Settings): string | null {
   return settings.localOnly ? null : settings.remoteUrl.value;
 }
 
-export function policyOf(settings: Settings): Policy {
-  return { require: settings.require.value };
+export function projectOf(settings: Settings): Project {
+  return { path: settings.db.value, require: settings.require.value };
 }
 
 export function expandPath(path: string): string {

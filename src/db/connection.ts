@@ -1,5 +1,6 @@
 import { Database, type SQLQueryBindings, type Statement } from "bun:sqlite";
 import { type BunSQLiteDatabase, drizzle } from "drizzle-orm/bun-sqlite";
+import { systemCode } from "../errors";
 
 export type Db = BunSQLiteDatabase;
 
@@ -25,15 +26,34 @@ export class Connection {
     return this.#prepare(`pragma ${text}`).values()[0]?.[0];
   }
 
-  /** A write takes the lock first: one that upgrades from a read fails at once when another commits. */
+  /**
+   * A write takes the lock first: one that upgrades from a read fails at once when another commits.
+   * Inside another transaction it is a savepoint.
+   */
   transaction<T>(mode: "read" | "write", work: () => T): T {
-    this.#prepare(mode === "write" ? "begin immediate" : "begin").run();
+    const nested = this.sqlite.inTransaction;
+    this.#run(nested ? "savepoint part" : mode === "write" ? "begin immediate" : "begin");
     try {
       const result = work();
-      this.#prepare("commit").run();
+      this.#run(nested ? "release part" : "commit");
       return result;
+    } catch (error) {
+      // On a full disk SQLite has already rolled back.
+      if (this.sqlite.inTransaction) this.sqlite.run(nested ? "rollback to part; release part" : "rollback");
+      throw error;
+    }
+  }
+
+  /** Null, at once, if another process is writing. */
+  writeUnlessLocked<T>(work: () => T): T | null {
+    this.sqlite.run("pragma busy_timeout = 0");
+    try {
+      return this.transaction("write", work);
+    } catch (error) {
+      if (systemCode(error).startsWith("SQLITE_BUSY")) return null;
+      throw error;
     } finally {
-      if (this.sqlite.inTransaction) this.#prepare("rollback").run();
+      this.sqlite.run(`pragma busy_timeout = ${LOCK_WAIT_MS}`);
     }
   }
 
@@ -41,6 +61,10 @@ export class Connection {
     for (const statement of this.#statements.values()) statement.finalize();
     this.#statements.clear();
     this.sqlite.close();
+  }
+
+  #run(sql: string): void {
+    this.#prepare(sql).run();
   }
 
   #prepare(sql: string): Statement<unknown, SQLQueryBindings[]> {

@@ -39,9 +39,7 @@ export function emptyQueue(): Connection {
 
 /** 0 for a blank file. Refuses another program's database and a newer Pigeon's. */
 export function schemaVersion(connection: Connection, path: string): number {
-  return connection.sqlite.inTransaction
-    ? readVersion(connection, path)
-    : connection.transaction("read", () => readVersion(connection, path));
+  return connection.transaction("read", () => readVersion(connection, path));
 }
 
 /** Turns SQLite's error into one that names the file and the fix. */

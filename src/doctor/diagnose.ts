@@ -1,9 +1,10 @@
 import { configKeyFor, readConfig, readConfigFile } from "../config/config-file";
 import { CONFIG_KEY_NAMES } from "../config/keys";
-import { findPaths, loadSettings, type Paths, type Settings } from "../config/settings";
+import { findPaths, loadSettings, type Paths, remoteOf, type Settings } from "../config/settings";
 import { quote } from "../errors";
 import { didYouMean } from "../suggest";
 import { attempt, type Finding, passed, warning } from "./finding";
+import { checkRemote } from "./remote";
 import { checkDatabase, checkStrayQueues, checkSync, checkWriteAccess } from "./storage";
 
 export interface Diagnosis {
@@ -18,15 +19,23 @@ export interface Diagnosis {
 export async function diagnose(): Promise<Diagnosis> {
   const paths = await findPaths();
   const settings = await loadSettings().catch(() => null);
-  const db = paths.db.value;
+  const remote = settings && remoteOf(settings);
   const findings = [
     ...(await checkConfig(paths)),
+    ...(await (remote
+      ? attempt("remote", () => checkRemote(remote, settings))
+      : checkStorage(paths.db.value))),
+  ];
+  return { ok: findings.every((finding) => finding.level !== "problem"), paths, settings, findings };
+}
+
+async function checkStorage(db: string): Promise<Finding[]> {
+  return [
     ...(await attempt("database", () => checkDatabase(db))),
     ...(await attempt("write access", () => checkWriteAccess(db))),
     ...(await attempt("other queues", () => checkStrayQueues(db))),
     ...(await attempt("sync", () => checkSync(db))),
   ];
-  return { ok: findings.every((finding) => finding.level !== "problem"), paths, settings, findings };
 }
 
 async function checkConfig(paths: Paths): Promise<Finding[]> {

@@ -1,7 +1,7 @@
 import { invalid, within } from "../errors";
 
 /** The JSON shape of a value. `schema.ts` gives each its Zod type, and the CLI its kind of flag. */
-export type Form = "text" | "clearable" | "id" | "number" | "switch" | "list";
+export type Form = "text" | "clearable" | "id" | "number" | "switch" | "list" | "ids";
 
 export interface ValueType<In = unknown, Out = unknown> {
   form: Form;

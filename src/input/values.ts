@@ -9,7 +9,7 @@ export const LIMITS = { title: 500, text: 100_000, intent: 120, name: 64, labels
 export type Ref = number | string;
 
 export const ref: ValueType<Ref, Ref> = { form: "id", placeholder: "id", read: readRef };
-export const refs = commaList("ids", (items) => unique(items.map(readRef)));
+export const refs = { ...commaList("ids", (items) => unique(items.map(readRef))), form: "ids" as const };
 export const title = text("text", (value) => bounded(value.trim(), LIMITS.title));
 export const body = text("text", (value) => bounded(value, LIMITS.text));
 export const note = clearable("text", (value) => bounded(value, LIMITS.text));
@@ -23,6 +23,8 @@ export const priorities = commaList("list", (items) => items.map((item) => pick(
 export const labels = commaList("a,b", readLabels);
 export const statuses = commaList("list", readStatuses);
 export const count = integer("n", 1, 1_000_000_000);
+export const port = integer("port", 0, 65_535);
+export const path = text("path", (value) => bounded(value, 4096));
 export const cursor = integer("cursor", 0, Number.MAX_SAFE_INTEGER);
 export const milliseconds = integer("ms", 0, 365 * 86_400_000);
 

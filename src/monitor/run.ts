@@ -3,7 +3,7 @@ import { showTask } from "../commands/history";
 import { ackMessage, addMessage, replyToMessage, resolveMessage } from "../commands/messages";
 import { claimTask, finishTask, type Moved, releaseTask } from "../commands/moves";
 import type { View } from "../commands/view";
-import { toFailure } from "../errors";
+import { isOutage, toFailure } from "../errors";
 import { detectScreen } from "../output/screen";
 import { follow } from "../routines/follow";
 import { type Display, loadDashboard } from "./dashboard";
@@ -58,7 +58,8 @@ export async function runMonitor(options: {
         ),
       );
     }
-    await refresh(true);
+    // The client has already told of an outage, and `follow` catches up after it.
+    await refresh(true).catch((error: unknown) => isOutage(error) || Promise.reject(error));
   };
 
   const terminal = new Terminal({

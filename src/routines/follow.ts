@@ -1,10 +1,12 @@
 import type { Client } from "../client/client";
+import { isOutage } from "../errors";
 import { pause } from "../pause";
 
 /** Ages and stale marks move with the clock alone. */
 const CLOCK_MS = 30_000;
+const RETRY_MS = 250;
 
-/** Calls `refresh` now and after every change, at most once an interval, until `signal` aborts. */
+/** Calls `refresh` now and after every change, at most once an interval, until `signal` aborts. It outlasts a server restart. */
 export async function follow(options: {
   client: Client;
   intervalMs: number;
@@ -13,15 +15,15 @@ export async function follow(options: {
   refresh: () => Promise<number>;
 }): Promise<void> {
   const { client, intervalMs, signal, refresh } = options;
-  try {
-    while (!signal.aborted) {
+  for (let reached = false; !signal.aborted; ) {
+    try {
       const since = await refresh();
-      await Promise.all([
-        client.changes({ since, everything: true }, { timeoutMs: CLOCK_MS, signal }),
-        pause(intervalMs, signal),
-      ]);
+      reached = true;
+      const changed = client.changes({ since, everything: true }, { timeoutMs: CLOCK_MS, signal });
+      await Promise.all([changed, pause(intervalMs, signal)]);
+    } catch (error) {
+      if (!signal.aborted && !(reached && isOutage(error))) throw error;
+      await pause(RETRY_MS, signal);
     }
-  } catch (error) {
-    if (!signal.aborted) throw error;
   }
 }

@@ -8,6 +8,8 @@ import { loadSettings } from "../../src/config/settings";
 /** `PIGEON_UNDER_TEST` points the suite at another build, such as the package on an older Bun. */
 export const PIGEON = process.env.PIGEON_UNDER_TEST?.split(" ") ?? [BINARY];
 
+export const TIMEOUT_MS = 120_000;
+
 const cleanups = [];
 
 export function afterTest(cleanup) {

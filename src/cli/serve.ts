@@ -1,0 +1,58 @@
+import { LocalQueue } from "../client/local";
+import { initQueue } from "../commands/init";
+import { invalid } from "../errors";
+import { optional } from "../input/fields";
+import { bounded, text, toggle } from "../input/types";
+import { path, port } from "../input/values";
+import { STDERR, STDOUT, toJson, writeLines } from "../output/stream";
+import { oneLine } from "../output/text";
+import { isLoopback, listen } from "../remote/http";
+import { createApp } from "../remote/server";
+import { command } from "./command";
+
+export const serve = command({
+  summary: "Serve this queue to other machines over private HTTP",
+  examples: [
+    "pigeon serve",
+    "PIGEON_TOKEN=secret pigeon serve --host 100.x.y.z --port 8787 --db /data/team.db",
+  ],
+  fields: {
+    host: optional(
+      text("address", (value) => bounded(value.trim(), 253)),
+      "The address to listen on (default 127.0.0.1)",
+    ),
+    port: optional(port, "The port; 0 picks a free one (default 8787)"),
+    db: optional(path, "The queue file (default: this project's)"),
+    noAuth: optional(toggle, "Listen beyond this machine with no token"),
+  },
+  async run({ args: { host = "127.0.0.1", port = 8787, noAuth }, session }): Promise<null> {
+    const settings = await session.settings();
+    // A token in a config file is for another server, and may have come with the repository.
+    const token = settings.remoteToken.source === "env" ? settings.remoteToken.value : null;
+    const loopback = isLoopback(host);
+    if (token && noAuth)
+      throw invalid("--no-auth cannot be combined with PIGEON_TOKEN.", "Drop one of them.");
+    if (!token && !noAuth && !loopback) {
+      throw invalid(
+        `Listening on ${host} needs a token.`,
+        "Set PIGEON_TOKEN, or add --no-auth if the network is trusted.",
+      );
+    }
+
+    const { signal } = session.keepRunning();
+    const queue = new LocalQueue({ settings, lasting: true, onNotice: session.onNotice });
+    const app = createApp({ queue, token, loopback, signal, log });
+    const onListening = async (url: string): Promise<void> => {
+      await queue.call(initQueue, {});
+      const banner = oneLine(`Serving ${queue.path} at ${url} ${token ? "(token required)" : "(no token)"}`);
+      await writeLines(STDOUT, [session.json ? toJson({ url, db: queue.path }) : banner]);
+    };
+    await listen({ app, host, port, signal, onListening }).finally(() => queue.close());
+    return null;
+  },
+});
+
+function log(line: string): void {
+  // A log that cannot be written is no reason to stop serving.
+  writeLines(STDERR, [oneLine(`${new Date().toISOString()} ${line}`)]).catch(() => {});
+}

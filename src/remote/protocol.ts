@@ -1,0 +1,7 @@
+/** Raised only when an older client or server could misread the other. */
+export const PROTOCOL = "1";
+/** On every request and reply. Its absence from a reply means the server is not Pigeon. */
+export const PROTOCOL_HEADER = "pigeon-protocol";
+export const MAX_BODY_BYTES = 1 << 20;
+/** One long poll. Short enough for any idle timeout between the two machines. */
+export const MAX_POLL_MS = 20_000;

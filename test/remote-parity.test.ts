@@ -1,0 +1,75 @@
+import { expect, setDefaultTimeout, test } from "bun:test";
+import { OPERATIONS } from "../src/commands/table";
+import { project, TIMEOUT_MS } from "./support/project";
+import { mockServer, serving } from "./support/server";
+
+setDefaultTimeout(TIMEOUT_MS);
+
+const SCENARIO = [
+  ["init"],
+  ["add", "2026-01-01", "--note", "2026-01-01T10:00:00.000Z", "--labels", "true,12", "--by", "null"],
+  ["add", "null", "--url", "https://example.com/?a=1&b=%20", "--priority", "urgent"],
+  ["add", '🐦 {"a": 1} 日本語', "--note", "line\r\nbreak \x1b[0m", "--intent", "42"],
+  ["claim", "--by", "codex"],
+  ["claim", "1", "--by", "claude"],
+  ["update", "1", "--note", "", "--title", "007"],
+  ["update", "1"],
+  ["block", "1", "--note", "false", "--blocked-by", "Jan 5 2026", "--by", "codex"],
+  ["release", "1", "--by", "claude"],
+  ["release", "1"],
+  ["done", "2"],
+  ["reopen", "2"],
+  ["show", "1"],
+  ["show", "99"],
+  ["list", "--all", "--columns", "id,title,note,labels"],
+  ["log"],
+  ["message", "add", "@claude 2026-01-01", "--by", "codex"],
+  ["message", "reply", "1", "null", "--by", "claude"],
+  ["wait", "--by", "claude", "--timeout", "0"],
+  ["wait", "--by", "claude", "--timeout", "20"],
+  ["wait", "--since", "3", "--status", "claimed"],
+  ["message", "ack", "1", "--by", "claude"],
+  ["message", "resolve", "2"],
+  ["message", "list", "--all", "--by", "claude"],
+  ["status", "--by", "codex"],
+];
+
+/** Takes out what rightly differs between two queues: uids, times and where they are. */
+function comparable(result) {
+  return JSON.stringify(result)
+    .replace(/(uid\W+)\w{13}/g, "$1UID")
+    .replace(/(?!2026-01-01)\d{4}-\d\d-\d\dT[\d:.]+Z/g, "TIME")
+    .replace(/ \(at http[^)]+\)|Created a new queue at [^\\]+\\n/g, "")
+    .replace(/(\\")?http:\/\/127[\d.:]+(\\")?|(?<=remote\\":)null|\/[\w/.-]+pigeon\.db/g, "PLACE");
+}
+
+test.each([[[]], [["--json"]]])(
+  "every operation gives the same output, errors and exit code remotely %j",
+  async (flags) => {
+    const local = project();
+    const server = await serving(project());
+    const called = new Set();
+    const relay = mockServer((request) => {
+      const { pathname } = new URL(request.url);
+      called.add(pathname === "/changes" ? "listChanges" : pathname.split("/").at(-1));
+      return fetch(server.url + pathname, request);
+    });
+    const remote = server.clientOf(relay);
+    for (const step of SCENARIO) {
+      const [here, there] = await Promise.all([local, remote].map((p) => p.start(...flags, ...step).ended));
+      expect(`${step}: ${comparable(there)}`).toBe(`${step}: ${comparable(here)}`);
+    }
+    expect([...called].sort()).toEqual([...OPERATIONS.keys()].sort());
+  },
+);
+
+test("every operation is in the table that the server exposes", async () => {
+  const declared = [];
+  for (const file of new Bun.Glob("../src/commands/*.ts").scanSync({
+    cwd: import.meta.dir,
+    absolute: true,
+  })) {
+    declared.push(...Object.values(await import(file)).filter((value) => value.run && value.input));
+  }
+  expect(declared.map((operation) => operation.name).sort()).toEqual([...OPERATIONS.keys()].sort());
+});
