@@ -1,3 +1,15 @@
+CREATE TABLE `links` (
+	`taskId` integer NOT NULL,
+	`afterId` integer NOT NULL,
+	PRIMARY KEY(`afterId`, `taskId`)
+);
+--> statement-breakpoint
+CREATE INDEX `links_task` ON `links` (`taskId`);--> statement-breakpoint
+CREATE TABLE `search_progress` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`cursor` integer NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `events` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`uid` text NOT NULL,
@@ -51,6 +63,8 @@ CREATE TABLE `tasks` (
 	`claimedBy` text,
 	`blockedBy` text,
 	`labels` text NOT NULL,
+	`after` text NOT NULL,
+	`waitingFor` text NOT NULL,
 	`createdAt` text NOT NULL,
 	`updatedAt` text NOT NULL,
 	`claimedAt` text,
@@ -61,4 +75,7 @@ CREATE TABLE `tasks` (
 --> statement-breakpoint
 CREATE UNIQUE INDEX `tasks_uid` ON `tasks` (`uid`);--> statement-breakpoint
 CREATE INDEX `tasks_status` ON `tasks` (`status`);--> statement-breakpoint
-CREATE INDEX `tasks_active` ON `tasks` (`id`) WHERE status <> 'done';
+CREATE INDEX `tasks_active` ON `tasks` (`id`) WHERE status <> 'done';--> statement-breakpoint
+CREATE INDEX `tasks_labels` ON `tasks` (`labels`,`status`);--> statement-breakpoint
+CREATE INDEX `tasks_ready` ON `tasks` (`status`,`waitingFor`) WHERE status = 'pending' and waitingFor = '[]';--> statement-breakpoint
+CREATE INDEX `tasks_urgent` ON `tasks` (`status`,`waitingFor`,case priority when 'urgent' then 0 when 'high' then 1 when 'normal' then 2 else 3 end) WHERE status = 'pending' and waitingFor = '[]';

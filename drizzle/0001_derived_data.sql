@@ -11,3 +11,7 @@ END;
 CREATE TRIGGER `count_deleted` AFTER DELETE ON `tasks` BEGIN
 	UPDATE `task_counts` SET `count` = `count` - 1 WHERE `status` = old.`status`;
 END;
+--> statement-breakpoint
+CREATE VIRTUAL TABLE `search_index` USING fts5(`text`, tokenize = 'trigram case_sensitive 1', detail = none, columnsize = 0);
+--> statement-breakpoint
+CREATE VIRTUAL TABLE `search_terms` USING fts5vocab(`search_index`, instance);

@@ -19,6 +19,11 @@ export interface Task {
   blockedBy: string | null;
   labels: string[];
   note: string | null;
+  /** The tasks that must be done first, and those among them that are not. */
+  after: number[];
+  waitingFor: number[];
+  /** A claim that has been idle for longer than the project allows. */
+  stale: boolean;
   createdAt: string;
   updatedAt: string;
   claimedAt: string | null;
@@ -50,6 +55,8 @@ export const EVENT_KINDS = [
   "blocked",
   "done",
   "reopened",
+  "freed",
+  "held",
   "messaged",
   "acked",
   "resolved",
@@ -73,4 +80,10 @@ export interface Activity {
   /** What was said, such as a message's body. */
   text: string | null;
   changes: Changes;
+}
+
+/** Such as "#3, #4 +2". */
+export function idList(ids: readonly number[], most = 10): string {
+  const shown = ids.slice(0, most).map((id) => `#${id}`);
+  return shown.join(", ") + (ids.length > most ? ` +${ids.length - most}` : "");
 }

@@ -213,7 +213,7 @@ test("in a terminal, watch redraws in place until q", async () => {
   expect(await w.child.exited).toBe(0);
 });
 
-test("keys decode the same wherever the input is split", () => {
+test("keys decode the same wherever the input is split", async () => {
   const pieces = fc.constantFrom(
     UP,
     DELETE,
@@ -234,5 +234,5 @@ test("keys decode the same wherever the input is split", () => {
     const second = decodeKeys(first.rest + input.slice(cut));
     expect({ keys: [...first.keys, ...second.keys], rest: second.rest }).toEqual(decodeKeys(input));
   });
-  fc.assert(property, { seed: 3, numRuns: 1000 });
+  await fc.assert(property, { seed: 3, numRuns: 1000 });
 });

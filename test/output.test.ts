@@ -97,7 +97,7 @@ test("a megabyte reaches a slow reader whole, and `| head` is quiet", async () =
   });
 });
 
-test("wrapping loses no text and wrapping and cutting respect the width", () => {
+test("wrapping loses no text and wrapping and cutting respect the width", async () => {
   const text = fc.string({
     unit: fc.constantFrom("a", "bc", " ", "\n", "\t", "語", "🐦", "👩‍💻", "e\u0301", "\x1b"),
     maxLength: 80,
@@ -109,5 +109,5 @@ test("wrapping loses no text and wrapping and cutting respect the width", () => 
     for (const line of [...lines, truncate(lines.join(" "), width)])
       expect(Bun.stringWidth(line)).toBeLessThanOrEqual(width);
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
 });

@@ -31,6 +31,14 @@ const SCENARIO = [
   ["message", "ack", "1", "--by", "claude"],
   ["message", "resolve", "2"],
   ["message", "list", "--all", "--by", "claude"],
+  ["add", "--file", "plan.md", "--after", "2", "--labels", "true"],
+  ["update", "2", "--after", "4"],
+  ["claim", "--wait", "--label", "true", "--order", "priority"],
+  ["claim", "--wait", "--label", "true", "--timeout", "20"],
+  ["release", "--stale", "0"],
+  ["done", "2"],
+  ["search", "2026-01-01"],
+  ["labels"],
   ["status", "--by", "codex"],
 ];
 
@@ -55,6 +63,7 @@ test.each([[[]], [["--json"]]])(
       return fetch(server.url + pathname, request);
     });
     const remote = server.clientOf(relay);
+    for (const p of [local, remote]) p.write("plan.md", "- [ ] 2026-01-01\n- [x] null\n");
     for (const step of SCENARIO) {
       const [here, there] = await Promise.all([local, remote].map((p) => p.start(...flags, ...step).ended));
       expect(`${step}: ${comparable(there)}`).toBe(`${step}: ${comparable(here)}`);

@@ -171,7 +171,8 @@ test("serve refuses a port in use, and another address without a token", async (
 test("doctor tells the ways of failing apart, and a dead server is never replaced by a local queue", async () => {
   const server = await serving(project());
   const diagnosis = async (p) =>
-    JSON.parse((await p.start("doctor", "--json").ended).out).findings.at(-1).message;
+    JSON.parse((await p.start("doctor", "--json").ended).out).findings.find(({ check }) => check === "remote")
+      .message;
   const answering = (protocol, body) =>
     server.clientOf(
       mockServer(() => Response.json(body, { headers: protocol && { "pigeon-protocol": protocol } })),

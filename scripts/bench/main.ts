@@ -4,12 +4,14 @@ import { benchEveryday } from "./everyday";
 import { benchLive } from "./live";
 import { benchMessages } from "./messages";
 import { benchRemote } from "./remote";
+import { benchSwarm } from "./swarm";
 
 const SUITES: Record<string, () => Promise<void>> = {
   everyday: benchEveryday,
   messages: benchMessages,
   live: benchLive,
   remote: benchRemote,
+  swarm: benchSwarm,
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES);

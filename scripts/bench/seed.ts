@@ -92,7 +92,16 @@ function insertTask(connection: Connection, id: number, done: boolean): void {
   const state = done
     ? { status: "done", claimedBy: by, claimedAt: claimed, doneAt: finished, updatedAt: finished }
     : { status: "pending", claimedBy: null, claimedAt: null, doneAt: null, updatedAt: added };
-  insert(connection, "tasks", { id, uid: newUid(), ...fields, labels: label, createdAt: added, ...state });
+  insert(connection, "tasks", {
+    id,
+    uid: newUid(),
+    ...fields,
+    labels: label,
+    after: "[]",
+    waitingFor: "[]",
+    createdAt: added,
+    ...state,
+  });
 
   const record = (kind: string, at: string, changes: object): void =>
     insert(connection, "events", {

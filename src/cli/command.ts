@@ -10,6 +10,8 @@ export interface Report {
   data: object;
   lines: (screen: Screen) => string[];
   exitCode?: number;
+  /** Runs if nobody was left to read the report. */
+  undelivered?: () => Promise<void>;
 }
 
 /** The command-line face of an operation. Its flags are the operation's own fields. */

@@ -19,12 +19,14 @@ const fields = {
     CONFIG_KEYS.require.type,
     "Fields that commands must be given; see `pigeon requirements`",
   ),
+  staleAfter: optional(CONFIG_KEYS.staleAfter.type, "How long a claim may be idle before it is marked stale"),
   remoteUrl: optional(CONFIG_KEYS.remoteUrl.type, "Send commands to this `pigeon serve` address"),
   remoteToken: optional(CONFIG_KEYS.remoteToken.type, "That server's token"),
   clearBy: optional(toggle, "Remove the default name"),
   clearColumns: optional(toggle, "Remove the default columns"),
   clearOutput: optional(toggle, "Remove the default output mode"),
   clearRequirements: optional(toggle, "Remove all required fields"),
+  clearStaleAfter: optional(toggle, "Go back to 4h"),
   clearRemoteUrl: optional(toggle, "Remove the server address"),
   clearRemoteToken: optional(toggle, "Remove the token"),
 };
@@ -34,6 +36,7 @@ const CLEARED_BY: Record<ConfigKey, keyof typeof fields> = {
   columns: "clearColumns",
   output: "clearOutput",
   require: "clearRequirements",
+  staleAfter: "clearStaleAfter",
   remoteUrl: "clearRemoteUrl",
   remoteToken: "clearRemoteToken",
 };

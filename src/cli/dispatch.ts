@@ -61,6 +61,10 @@ async function helpFor(target: Command | Group, usage: string): Promise<Report> 
 }
 
 async function print(report: Report, json: boolean): Promise<number> {
-  await writeLines(STDOUT, json ? [toJson(report.data)] : report.lines(await detectScreen()));
+  const delivered = await writeLines(
+    STDOUT,
+    json ? [toJson(report.data)] : report.lines(await detectScreen()),
+  );
+  if (!delivered) await report.undelivered?.();
   return report.exitCode ?? 0;
 }

@@ -18,6 +18,8 @@ export const SECTIONS: Record<string, Group["commands"]> = {
     status: () => overview.status,
     list: () => overview.list,
     show: () => history.show,
+    search: async () => (await import("./search")).search,
+    labels: async () => (await import("./search")).labels,
     log: () => history.log,
   },
   "Working together": {

@@ -6,6 +6,7 @@ import { PigeonError } from "../errors";
 import type { Fields, Input, Parsed } from "../input/fields";
 import { STDERR, writeLines } from "../output/stream";
 import { oneLine } from "../output/text";
+import type { Routine } from "../routines/routine";
 
 /** One run of the CLI. Settings and the queue are opened only if the command asks for them. */
 export class Session {
@@ -44,6 +45,19 @@ export class Session {
   ): Promise<Result> {
     const client = await this.client();
     return client.call(operation, identified(operation.input, input as Input<F>, (await this.settings()).by));
+  }
+
+  async perform<F extends Fields, Result>(
+    routine: Routine<F, Result>,
+    input: Parsed<F>,
+    signal?: AbortSignal,
+  ): Promise<Result> {
+    const client = await this.client();
+    return routine.run({
+      client,
+      input: identified(routine.input, input, (await this.settings()).by),
+      signal,
+    });
   }
 
   /** For a command that keeps running: signals now abort the controller, so the queue is closed properly. */

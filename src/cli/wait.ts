@@ -1,4 +1,3 @@
-import { identified } from "../client/identity";
 import { optional } from "../input/fields";
 import { toggle } from "../input/types";
 import { activityLog } from "../output/history";
@@ -17,9 +16,7 @@ export const wait = command({
     hideStatus: optional(toggle, "As in monitor; the counts alone never wake it"),
   },
   async run({ args: { hideStatus, ...view }, session }): Promise<Report> {
-    const { signal } = session.keepRunning();
-    const input = identified(waitForChanges.input, view, (await session.settings()).by);
-    const data = await waitForChanges.run({ client: await session.client(), input, signal });
+    const data = await session.perform(waitForChanges, view, session.keepRunning().signal);
     return {
       data,
       lines: (screen) => [...activityLog(data.changes, screen), screen.style.dim(`cursor ${data.cursor}`)],

@@ -12,7 +12,7 @@ import { findRow } from "./find";
 import { currentCursor, selectActivity } from "./history";
 import { lists, matchingMessages } from "./message-filters";
 import { findMessage } from "./messages";
-import { defineOperation } from "./operation";
+import { type Context, defineOperation } from "./operation";
 import { matchingTasks } from "./overview";
 import { findTask } from "./task-rows";
 import { messageFiltersOf, type View, viewFields } from "./view";
@@ -35,7 +35,8 @@ export const listChanges = defineOperation({
   summary: "List what has changed in a view since a cursor",
   writes: false,
   input: { ...viewFields, since, everything: optional(toggle, "Every change, whatever the view") },
-  run({ input, db }): ChangeList {
+  run({ input, ...context }): ChangeList {
+    const { db } = context;
     const latest = currentCursor({ db });
     let cursor = input.since ?? latest;
     if (cursor > latest) {
@@ -44,7 +45,7 @@ export const listChanges = defineOperation({
         "Take a new one from `pigeon status`.",
       );
     }
-    const inView = input.everything ? (): boolean => true : viewTest({ db, view: input });
+    const inView = input.everything ? (): boolean => true : viewTest({ ...context, view: input });
     let changes: Activity[] = [];
     while (changes.length === 0 && cursor < latest) {
       const page = selectActivity({ db, where: gt(events.id, cursor), limit: PAGE });
@@ -92,13 +93,13 @@ function unannouncedMentions(options: { db: Db; view: View }): Activity[] {
  * A change is in view if its record was in view just before or just after it. Judging the record as it
  * is now would miss a change that was undone at once.
  */
-function viewTest(options: { db: Db; view: View }): (entry: Activity) => boolean {
+function viewTest(options: Context & { view: View }): (entry: Activity) => boolean {
   const { db, view } = options;
   const taskFilter = matchingTasks(view);
   const messageFilter = matchingMessages(messageFiltersOf(view));
   return (entry) => {
     if (entry.taskId !== null && !view.hideTasks) {
-      const record = findTask({ db, id: entry.taskId });
+      const record = findTask({ ...options, id: entry.taskId });
       return statesAround({ db, entry, record }).some((task) =>
         satisfies({
           db,

@@ -6,11 +6,14 @@ import { optional } from "../input/fields";
 import * as values from "../input/values";
 import type { Activity, Task } from "../model";
 import { defineOperation } from "./operation";
+import { dependentsOf } from "./prerequisites";
 import { findTask, taskId } from "./task-rows";
 
 export interface TaskDetail {
   task: Task;
   history: Activity[];
+  prerequisites: Task[];
+  dependents: Task[];
 }
 
 export const showTask = defineOperation({
@@ -20,7 +23,12 @@ export const showTask = defineOperation({
   input: { id: taskId },
   run({ input, ...context }): TaskDetail {
     const task = findTask({ ...context, id: input.id });
-    return { task, history: selectActivity({ ...context, where: eq(events.taskId, task.id) }) };
+    return {
+      task,
+      history: selectActivity({ ...context, where: eq(events.taskId, task.id) }),
+      prerequisites: task.after.map((id) => findTask({ ...context, id })),
+      dependents: dependentsOf({ ...context, id: task.id }),
+    };
   },
 });
 

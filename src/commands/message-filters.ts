@@ -1,5 +1,4 @@
 import { and, type SQL, sql } from "drizzle-orm";
-import type { Db } from "../db/connection";
 import { invalid } from "../errors";
 
 /** Columns are named directly so that `status` can count without loading the message schema. */
@@ -23,11 +22,6 @@ export function matchingMessages(filters: MessageFilters): SQL | undefined {
       ? undefined
       : sql`"by" is not ${reader} and not ${lists({ column: "readBy", name: reader })}`,
   );
-}
-
-export function countUnread(options: { db: Db; by: string }): number {
-  const unread = matchingMessages({ by: options.by, unread: true });
-  return options.db.values<[number]>(sql`select count(*) from messages where ${unread}`)[0]?.[0] ?? 0;
 }
 
 export function readerOf(options: { by?: string }): string {

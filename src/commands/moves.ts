@@ -1,36 +1,63 @@
-import { eq } from "drizzle-orm";
-import { tasks } from "../db/schema/tasks";
-import { PigeonError } from "../errors";
+import { and, sql } from "drizzle-orm";
+import { isReady, urgency } from "../db/schema/tasks";
+import { invalid, PigeonError } from "../errors";
 import { optional, required } from "../input/fields";
+import { choice, toggle } from "../input/types";
 import * as values from "../input/values";
-import { ACTIVE_STATUSES, type EventKind, type Status, type Task } from "../model";
+import { ACTIVE_STATUSES, type EventKind, idList, type Status, type Task } from "../model";
 import { type Context, defineOperation } from "./operation";
+import { updateDependents } from "./prerequisites";
 import { type Author, changeTask, type TaskPatch } from "./record";
-import { findTask, selectTasks, taskId } from "./task-rows";
+import { findTask, hasLabel, selectTasks, taskId } from "./task-rows";
 
 /** `overrode` names the owner when the move went through on somebody else's claim. */
 export interface Moved {
   task: Task;
   overrode?: string;
+  /** From `done`: the tasks that were waiting only for this one. */
+  freed?: Task[];
 }
 
 const author = { by: values.by, intent: values.intent };
-const note = optional(values.note, "A new current note");
+export const note = optional(values.note, "A new current note");
 const force = values.takeOver;
 const UNBLOCKED = { blockedBy: null, blockedAt: null };
-const PENDING = { status: "pending", claimedBy: null, claimedAt: null, doneAt: null, ...UNBLOCKED } as const;
+export const PENDING = {
+  status: "pending",
+  claimedBy: null,
+  claimedAt: null,
+  doneAt: null,
+  ...UNBLOCKED,
+} as const;
 
 export const claimTask = defineOperation({
   name: "claimTask",
-  summary: "Claim the oldest pending task, or one by id",
+  summary: "Claim the oldest ready task, or one by id",
   writes: true,
   policy: "claim",
-  input: { id: optional(values.ref, "The task's id or uid; omit for the next one"), ...author },
+  input: {
+    id: optional(values.ref, "The task's id or uid; omit for the next one"),
+    label: optional(values.labels, "Only a task with all of these labels"),
+    order: optional(choice(["oldest", "priority"]), "priority takes the most urgent first (default oldest)"),
+    force: optional(toggle, "Claim this id even though its prerequisites are unfinished"),
+    ...author,
+  },
   run({ input, ...context }): Moved {
+    const { id, label, order } = input;
+    if (id === undefined ? input.force : (label ?? order)) {
+      throw invalid(
+        "--force goes with an id, and --label and --order without one.",
+        "See `pigeon claim --help`.",
+      );
+    }
     // The write lock is held from before this read, so no other process can take the same task.
-    const task = input.id === undefined ? nextTask(context) : findTask({ ...context, id: input.id });
+    const task = id === undefined ? nextTask({ ...context, label, order }) : findTask({ ...context, id });
     const owned = task.claimedBy !== null && task.claimedBy !== input.by;
     expectStatus({ task, allowed: owned ? ["pending"] : ["pending", "blocked"], verb: "claim" });
+    if (task.waitingFor.length > 0 && !input.force) {
+      const message = `Cannot claim task ${task.id}: it waits for ${idList(task.waitingFor)}.`;
+      throw new PigeonError("conflict", message, "Finish those first, or add --force.");
+    }
     const patch = (at: string): TaskPatch => ({
       status: "claimed",
       claimedBy: input.by ?? null,
@@ -99,7 +126,8 @@ export const finishTask = defineOperation({
       return moveOwned({ ...context, task, input, kind: "updated", patch: () => ({ note: input.note }) });
     }
     const patch = (at: string): TaskPatch => ({ status: "done", doneAt: at, note: input.note, ...UNBLOCKED });
-    return moveOwned({ ...context, task, input, kind: "done", patch });
+    const moved = moveOwned({ ...context, task, input, kind: "done", patch });
+    return { ...moved, freed: updateDependents({ ...context, task: moved.task, author: input }) };
   },
 });
 
@@ -113,12 +141,16 @@ export const reopenTask = defineOperation({
     const task = findTask({ ...context, id: input.id });
     expectStatus({ task, allowed: ["done"], verb: "reopen" });
     const patch = (): TaskPatch => ({ ...PENDING, note: input.note });
-    return { task: changeTask({ ...context, task, kind: "reopened", author: input, patch }) };
+    const reopened = changeTask({ ...context, task, kind: "reopened", author: input, patch });
+    updateDependents({ ...context, task: reopened, author: input });
+    return { task: reopened };
   },
 });
 
-function nextTask(context: Context): Task {
-  const [task] = selectTasks({ ...context, where: eq(tasks.status, "pending"), limit: 1 });
+function nextTask(options: Context & { label?: string[]; order?: string }): Task {
+  const where = and(isReady, ...(options.label ?? []).map(hasLabel));
+  const orderBy = options.order === "priority" ? sql`${urgency}, id` : undefined;
+  const [task] = selectTasks({ ...options, where, orderBy, limit: 1 });
   if (task) return task;
   throw new PigeonError("nothing_to_claim", "No task is ready to claim.", "`pigeon list` shows the queue.");
 }

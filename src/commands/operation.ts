@@ -1,10 +1,12 @@
-import type { Db } from "../db/connection";
+import type { Connection, Db } from "../db/connection";
 import type { Fields, Parsed } from "../input/fields";
 
 /** The settings of the project that owns the queue: the server's, in remote mode. */
 export interface Project {
   path: string;
   require: readonly string[];
+  /** How long a claim may be idle before it is marked stale. */
+  staleAfter: string;
 }
 
 export interface Context {
@@ -22,6 +24,8 @@ export interface Operation<F extends Fields = Fields, Result = object, Name exte
   /** The prefix of the `--require` keys that apply to it. */
   policy?: string;
   input: F;
+  /** Maintains an index first, outside the transaction. The result must not depend on it. */
+  upkeep?(connection: Connection): void;
   run(options: Context & { input: Parsed<F> }): Result;
 }
 

@@ -1,17 +1,17 @@
 import { and, eq, inArray, type SQL } from "drizzle-orm";
 import type { Db } from "../db/connection";
-import { selectRows } from "../db/rows";
+import { countRows, selectRows } from "../db/rows";
 import { taskCounts } from "../db/schema/task-counts";
-import { tasks } from "../db/schema/tasks";
+import { isActive, isReady, tasks } from "../db/schema/tasks";
 import { invalid } from "../errors";
 import { optional, type Parsed } from "../input/fields";
 import { toggle } from "../input/types";
 import * as values from "../input/values";
 import { ACTIVE_STATUSES, type Counts, STATUSES, type Status, type Task } from "../model";
 import { currentCursor } from "./history";
-import { countUnread } from "./message-filters";
+import { matchingMessages } from "./message-filters";
 import { defineOperation } from "./operation";
-import { hasLabel, isActive, selectTasks } from "./task-rows";
+import { hasLabel, idleSince, selectTasks, staleSince } from "./task-rows";
 
 export const taskFilters = {
   all: optional(toggle, "Include done tasks"),
@@ -19,6 +19,7 @@ export const taskFilters = {
   label: optional(values.labels, "Only tasks with all of these labels"),
   claimedBy: optional(values.name, "Only this owner's tasks"),
   priority: optional(values.priorities, "Only these priorities"),
+  ready: optional(toggle, "Only what can be claimed now"),
 };
 
 export type TaskFilters = Parsed<typeof taskFilters>;
@@ -33,6 +34,8 @@ export interface TaskList {
 export interface QueueStatus {
   db: string;
   counts: Counts;
+  /** How many of the claims are stale. */
+  stale: number;
   unread: number | null;
   cursor: number;
 }
@@ -41,10 +44,15 @@ export const listTasks = defineOperation({
   name: "listTasks",
   summary: "List tasks, oldest first; active ones by default",
   writes: false,
-  input: { ...taskFilters, limit: optional(values.count, "At most this many") },
+  input: {
+    ...taskFilters,
+    stale: optional(toggle, "Only stale claims"),
+    limit: optional(values.count, "At most this many"),
+  },
   run({ input, ...context }): TaskList {
     const { limit } = input;
-    const found = selectTasks({ ...context, where: matchingTasks(input), limit: limit && limit + 1 });
+    const where = and(matchingTasks(input), input.stale ? idleSince(staleSince(context)) : undefined);
+    const found = selectTasks({ ...context, where, limit: limit && limit + 1 });
     const more = limit !== undefined && found.length > limit;
     return { tasks: more ? found.slice(0, limit) : found, more, cursor: currentCursor(context) };
   },
@@ -55,9 +63,13 @@ export const queueStatus = defineOperation({
   summary: "Show where the queue is and how many tasks are in each state",
   writes: false,
   input: { by: values.by },
-  run({ db, project, input: { by } }): QueueStatus {
-    const unread = by === undefined ? null : countUnread({ db, by });
-    return { db: project.path, counts: countTasks({ db }), unread, cursor: currentCursor({ db }) };
+  run({ input: { by }, ...context }): QueueStatus {
+    const { db, project } = context;
+    const counts = countTasks({ db });
+    const stale = counts.claimed && countRows(db, "tasks", idleSince(staleSince(context)));
+    const unread =
+      by === undefined ? null : countRows(db, "messages", matchingMessages({ by, unread: true }));
+    return { db: project.path, counts, stale, unread, cursor: currentCursor({ db }) };
   },
 });
 
@@ -81,6 +93,7 @@ function visibleStatuses(filters: TaskFilters): readonly Status[] {
 export function matchingTasks(filters: TaskFilters): SQL | undefined {
   return and(
     withStatus(visibleStatuses(filters)),
+    filters.ready ? isReady : undefined,
     ...(filters.label ?? []).map(hasLabel),
     filters.claimedBy === undefined ? undefined : eq(tasks.claimedBy, filters.claimedBy),
     filters.priority?.length ? inArray(tasks.priority, filters.priority) : undefined,

@@ -10,7 +10,7 @@ export interface Author {
   intent?: string | null;
 }
 
-export type TaskPatch = Partial<Omit<Task, "id" | "uid" | "createdAt" | "updatedAt">>;
+export type TaskPatch = Partial<Omit<Task, "id" | "uid" | "createdAt" | "updatedAt" | "stale">>;
 
 type NewEvent = Omit<typeof events.$inferInsert, "id" | "uid" | "at" | "by" | "intent" | "changes">;
 
@@ -22,14 +22,20 @@ export function recordEvent(options: Context & NewEvent & { author: Author; chan
 
 /** Applies a patch and records it. `patch` gets the time of the change, for fields such as `doneAt`. */
 export function changeTask(
-  options: Context & { task: Task; kind: EventKind; author: Author; patch: (at: string) => TaskPatch },
+  options: Context & {
+    task: Task;
+    kind: EventKind;
+    author: Author;
+    text?: string;
+    patch: (at: string) => TaskPatch;
+  },
 ): Task {
   const { db, task } = options;
   const now = laterThan({ previous: task.updatedAt, now: options.now });
   const patch = withoutUndefined(options.patch(now));
   updateRow(db, tasks, task.id, { ...patch, labels: patch.labels?.join(","), updatedAt: now });
   recordEvent({ ...options, now, taskId: task.id, changes: diff({ before: task, after: patch }) });
-  return { ...task, ...patch, updatedAt: now };
+  return { ...task, ...patch, updatedAt: now, stale: false };
 }
 
 /** The fields that differ. Timestamps are left out: the event's own time gives them. */

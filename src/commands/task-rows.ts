@@ -1,25 +1,32 @@
 import { type SQL, sql } from "drizzle-orm";
-import type { Db } from "../db/connection";
 import { type Selection, selectRows } from "../db/rows";
 import { tasks } from "../db/schema/tasks";
+import { timeBefore } from "../input/duration";
 import { required } from "../input/fields";
 import { type Ref, ref } from "../input/values";
 import type { Task } from "../model";
 import { findRow } from "./find";
+import type { Context } from "./operation";
 
 export type TaskRow = typeof tasks.$inferSelect;
 
 export const taskId = required(ref, "The task's id or uid");
 
-/** Spelled as a literal so that SQLite can use the partial index on active tasks. */
-export const isActive = sql`${tasks.status} <> 'done'`;
-
-export function selectTasks(options: Selection & { db: Db }): Task[] {
-  return selectRows(options.db, tasks, options).map(toTask);
+export function selectTasks(options: Context & Selection): Task[] {
+  return selectRows(options.db, tasks, options).map(taskReader(options));
 }
 
-export function findTask(options: { db: Db; id: Ref }): Task {
-  return toTask(findRow({ ...options, table: tasks, noun: "task", listedBy: "list --all" }));
+export function findTask(options: Context & { id: Ref }): Task {
+  return taskReader(options)(findRow({ ...options, table: tasks, noun: "task", listedBy: "list --all" }));
+}
+
+/** Claims with no activity since `time`. */
+export function idleSince(time: string): SQL {
+  return sql`status = 'claimed' and updatedAt <= ${time}`;
+}
+
+export function staleSince({ now, project }: Context): string {
+  return timeBefore(now, project.staleAfter);
 }
 
 /** Matches a label in any letter case. GLOB classes fold all of Unicode; LIKE folds only ASCII. */
@@ -31,6 +38,11 @@ export function hasLabel(label: string): SQL {
   return sql`',' || ${tasks.labels} || ',' glob ${`*,${classes.join("")},*`}`;
 }
 
-export function toTask(row: TaskRow): Task {
-  return { ...row, labels: row.labels ? row.labels.split(",") : [] };
+export function taskReader(context: Context): (row: TaskRow) => Task {
+  let cutoff: string | undefined;
+  return (row) => {
+    if (row.status === "claimed") cutoff ??= staleSince(context);
+    const stale = row.status === "claimed" && row.updatedAt <= (cutoff ?? "");
+    return { ...row, labels: row.labels ? row.labels.split(",") : [], stale };
+  };
 }

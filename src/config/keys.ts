@@ -1,5 +1,6 @@
 import { requirementKeys } from "../commands/requirements";
 import { invalid } from "../errors";
+import { duration } from "../input/duration";
 import type { ValueType } from "../input/fields";
 import { choice, commaList, pick, text, unique } from "../input/types";
 import { name } from "../input/values";
@@ -14,6 +15,7 @@ export const COLUMNS = [
   "claimedBy",
   "blockedBy",
   "labels",
+  "after",
   "note",
   "createdAt",
   "updatedAt",
@@ -31,6 +33,7 @@ export interface Config {
   columns: Column[];
   output: OutputMode;
   require: string[];
+  staleAfter: string;
   remoteUrl: string | null;
   remoteToken: string | null;
 }
@@ -57,6 +60,7 @@ export const CONFIG_KEYS: { [Key in ConfigKey]: KeyDefinition<Config[Key]> } = {
     type: commaList("keys", (items) => unique(items.map((item) => pick(requirementKeys(), item)))),
     fallback: [],
   },
+  staleAfter: { variable: "PIGEON_STALE_AFTER", type: duration, fallback: "4h" },
   remoteUrl: { variable: "PIGEON_URL", type: text("url", readServerUrl), fallback: null },
   remoteToken: { variable: "PIGEON_TOKEN", type: text("token", readToken), fallback: null },
 };

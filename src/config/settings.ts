@@ -57,7 +57,7 @@ export function remoteOf(settings: Settings): string | null {
 }
 
 export function projectOf(settings: Settings): Project {
-  return { path: settings.db.value, require: settings.require.value };
+  return { path: settings.db.value, require: settings.require.value, staleAfter: settings.staleAfter.value };
 }
 
 export function expandPath(path: string): string {

@@ -2,7 +2,7 @@ import { Database, type SQLQueryBindings, type Statement } from "bun:sqlite";
 import { type BunSQLiteDatabase, drizzle } from "drizzle-orm/bun-sqlite";
 import { systemCode } from "../errors";
 
-export type Db = BunSQLiteDatabase;
+export type Db = BunSQLiteDatabase & { $client: Pick<Database, "prepare"> };
 
 /** Long enough to outlast a large import by another process. */
 export const LOCK_WAIT_MS = 60_000;

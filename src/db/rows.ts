@@ -1,5 +1,6 @@
+import type { SQLQueryBindings } from "bun:sqlite";
 import { getTableColumns, getTableName, type SQL, sql } from "drizzle-orm";
-import type { SQLiteTable } from "drizzle-orm/sqlite-core";
+import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
 import type { Db } from "./connection";
 
 /**
@@ -13,6 +14,8 @@ export interface Selection {
   limit?: number;
 }
 
+type Row = Record<string, unknown>;
+
 export function selectRows<T extends SQLiteTable>(
   db: Db,
   table: T,
@@ -23,7 +26,23 @@ export function selectRows<T extends SQLiteTable>(
   if (where) query.append(sql` where ${where}`);
   query.append(orderBy ? sql` order by ${orderBy}` : sql.raw(" order by rowid"));
   if (limit !== undefined) query.append(sql` limit ${limit}`);
-  return decodeRows(table, db.all(query));
+  const rows = db.all<Row>(query);
+  for (const column of columnsOf(table)) {
+    if (column.dataType !== "json") continue;
+    for (const row of rows) row[column.name] &&= column.mapFromDriverValue(row[column.name]);
+  }
+  return rows as T["$inferSelect"][];
+}
+
+export function countRows(db: Db, table: string, where: SQL = sql`1`): number {
+  return db.values<[number]>(sql.raw(`select count(*) from ${table} where `).append(where))[0]?.[0] ?? 0;
+}
+
+/** Prepares once for many rows. A column left out is null. */
+export function inserter<T extends SQLiteTable>(db: Db, table: T): (row: T["$inferInsert"]) => number {
+  const columns = columnsOf(table);
+  const statement = db.$client.prepare(`insert into ${getTableName(table)} ${assignment(columns, "values")}`);
+  return (row) => Number(statement.run(...encode(columns, row)).lastInsertRowid);
 }
 
 export function insertRow<T extends SQLiteTable>(
@@ -31,41 +50,42 @@ export function insertRow<T extends SQLiteTable>(
   table: T,
   row: T["$inferInsert"],
 ): T["$inferSelect"] {
-  const { names, values } = encode(table, row);
-  const start = sql.raw(`insert into ${getTableName(table)} (${names}) values `);
-  return decodeRows(table, db.all(start.append(sql`${values} returning *`)))[0] as T["$inferSelect"];
+  const id = inserter(db, table)(row);
+  const stored: Row = {};
+  for (const { name } of columnsOf(table)) stored[name] = name === "id" ? id : ((row as Row)[name] ?? null);
+  return stored as T["$inferSelect"];
 }
 
+/** A column left out is unchanged. */
 export function updateRow<T extends SQLiteTable>(
   db: Db,
   table: T,
   id: number,
   row: Partial<T["$inferInsert"]>,
 ): void {
-  const { names, values } = encode(table, row);
-  db.run(sql.raw(`update ${getTableName(table)} set (${names}) = `).append(sql`${values} where id = ${id}`));
+  const columns = columnsOf(table).filter(({ name }) => (row as Row)[name] !== undefined);
+  const statement = db.$client.prepare(
+    `update ${getTableName(table)} set ${assignment(columns, "=")} where id = ?`,
+  );
+  statement.run(...encode(columns, row), id);
 }
 
-/** Turns stored values into the schema's types, in place. */
-export function decodeRows<T extends SQLiteTable>(
-  table: T,
-  rows: Record<string, unknown>[],
-): T["$inferSelect"][] {
-  for (const column of Object.values(getTableColumns<SQLiteTable>(table))) {
-    if (column.dataType === "string" || column.dataType === "number") continue;
-    for (const row of rows) {
-      if (row[column.name] !== null) row[column.name] = column.mapFromDriverValue(row[column.name]);
-    }
-  }
-  return rows as T["$inferSelect"][];
+/** Matches any of `values` with one parameter, however many there are. */
+export function among(column: SQLiteColumn | SQL, values: readonly (string | number)[]): SQL {
+  return sql`${column} in (select value from json_each(${JSON.stringify(values)}))`;
 }
 
-function encode(table: SQLiteTable, row: Record<string, unknown>): { names: string; values: unknown[] } {
-  const columns = Object.values(getTableColumns(table)).filter((column) => row[column.name] !== undefined);
-  return {
-    names: columns.map((column) => `"${column.name}"`).join(),
-    values: columns.map((column) =>
-      row[column.name] === null ? null : column.mapToDriverValue(row[column.name]),
-    ),
-  };
+function columnsOf(table: SQLiteTable): SQLiteColumn[] {
+  return Object.values(getTableColumns(table));
+}
+
+function assignment(columns: SQLiteColumn[], operator: string): string {
+  return `(${columns.map(({ name }) => `"${name}"`)}) ${operator} (${columns.map(() => "?")})`;
+}
+
+function encode(columns: SQLiteColumn[], row: Row): SQLQueryBindings[] {
+  return columns.map((column) => {
+    const value = row[column.name] ?? null;
+    return (value === null ? null : column.mapToDriverValue(value)) as SQLQueryBindings;
+  });
 }

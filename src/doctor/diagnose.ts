@@ -1,7 +1,10 @@
+import { connect } from "../client/client";
+import { listTasks } from "../commands/overview";
 import { configKeyFor, readConfig, readConfigFile } from "../config/config-file";
 import { CONFIG_KEY_NAMES } from "../config/keys";
 import { findPaths, loadSettings, type Paths, remoteOf, type Settings } from "../config/settings";
 import { quote } from "../errors";
+import { idList } from "../model";
 import { didYouMean } from "../suggest";
 import { attempt, type Finding, passed, warning } from "./finding";
 import { checkRemote } from "./remote";
@@ -15,7 +18,6 @@ export interface Diagnosis {
   findings: Finding[];
 }
 
-/** Looks, and changes nothing. */
 export async function diagnose(): Promise<Diagnosis> {
   const paths = await findPaths();
   const settings = await loadSettings().catch(() => null);
@@ -26,7 +28,9 @@ export async function diagnose(): Promise<Diagnosis> {
       ? attempt("remote", () => checkRemote(remote, settings))
       : checkStorage(paths.db.value))),
   ];
-  return { ok: findings.every((finding) => finding.level !== "problem"), paths, settings, findings };
+  if (settings && findings.every(isSurvivable))
+    findings.push(...(await attempt("stale claims", () => checkClaims(settings))));
+  return { ok: findings.every(isSurvivable), paths, settings, findings };
 }
 
 async function checkStorage(db: string): Promise<Finding[]> {
@@ -43,7 +47,7 @@ async function checkConfig(paths: Paths): Promise<Finding[]> {
     ...(await attempt("config", () => checkConfigFile(paths.userConfig))),
     ...(await attempt("config", () => checkConfigFile(paths.projectConfig))),
   ];
-  if (findings.some((finding) => finding.level === "problem")) return findings;
+  if (!findings.every(isSurvivable)) return findings;
   const variables = await attempt("config", async () => {
     await loadSettings();
     return findings.length > 0 ? [] : [passed("config", "Files and variables are valid.")];
@@ -62,4 +66,16 @@ async function checkConfigFile(path: string): Promise<Finding[]> {
         `${didYouMean(key, CONFIG_KEY_NAMES)}Rename or remove it.`,
       ),
     );
+}
+
+async function checkClaims(settings: Settings): Promise<Finding[]> {
+  const client = await connect({ settings });
+  const { tasks } = await client.call(listTasks, { stale: true }).finally(() => client.close());
+  if (tasks.length === 0) return [passed("stale claims", "None.")];
+  const fix = `Ask their owners, or return them to pending with \`pigeon release --stale ${settings.staleAfter.value}\`.`;
+  return [warning("stale claims", `No recent activity on ${idList(tasks.map((task) => task.id))}.`, fix)];
+}
+
+function isSurvivable(finding: Finding): boolean {
+  return finding.level !== "problem";
 }

@@ -20,7 +20,7 @@ export function checkDatabase(db: string): Finding[] {
   try {
     connection = new Connection(db);
     const version = schemaVersion(connection, db);
-    const upgrade = version < SCHEMA_VERSION ? `; the next command upgrades it to ${SCHEMA_VERSION}` : "";
+    const upgrade = version < SCHEMA_VERSION ? `; opening it upgrades it to ${SCHEMA_VERSION}` : "";
     const damage = connection.pragma("integrity_check(1)");
     const orphan = connection.pragma("foreign_key_check");
     const fault =

@@ -3,13 +3,23 @@ import { ACTIVE_STATUSES, PRIORITIES, STATUSES, type Status } from "../model";
 import { optional, type ValueType } from "./fields";
 import { bounded, choice, clearable, commaList, integer, pick, text, toggle, unique } from "./types";
 
-export const LIMITS = { title: 500, text: 100_000, intent: 120, name: 64, labels: 50, label: 100, url: 2048 };
+export const LIMITS = {
+  title: 500,
+  text: 100_000,
+  intent: 120,
+  name: 64,
+  labels: 50,
+  label: 100,
+  url: 2048,
+  prerequisites: 1000,
+};
 
 /** A numeric id or a uid. */
 export type Ref = number | string;
 
 export const ref: ValueType<Ref, Ref> = { form: "id", placeholder: "id", read: readRef };
-export const refs = { ...commaList("ids", (items) => unique(items.map(readRef))), form: "ids" as const };
+export const refs = idList(Number.POSITIVE_INFINITY);
+export const prerequisites = idList(LIMITS.prerequisites);
 export const title = text("text", (value) => bounded(value.trim(), LIMITS.title));
 export const body = text("text", (value) => bounded(value, LIMITS.text));
 export const note = clearable("text", (value) => bounded(value, LIMITS.text));
@@ -26,11 +36,11 @@ export const count = integer("n", 1, 1_000_000_000);
 export const port = integer("port", 0, 65_535);
 export const path = text("path", (value) => bounded(value, 4096));
 export const cursor = integer("cursor", 0, Number.MAX_SAFE_INTEGER);
-export const milliseconds = integer("ms", 0, 365 * 86_400_000);
 
 /** Who acts. A surface fills this field, and no other `by`, from the configured identity. */
 export const by = optional(name, "Your name; defaults to the configured identity");
 export const takeOver = optional(toggle, "Go ahead even if the claim is somebody else's");
+export const timeout = optional(integer("ms", 0, 365 * 86_400_000), "Give up after this many milliseconds");
 export const intent = optional(reason, "Why, in one sentence; kept in the history");
 
 export function readRef(value: number | string): Ref {
@@ -62,6 +72,14 @@ export function readLabels(items: string[]): string[] {
   }
   if (firstSpelling.size > LIMITS.labels) throw invalid(`more than the limit of ${LIMITS.labels} labels.`);
   return [...firstSpelling.values()];
+}
+
+function idList(limit: number): ValueType<Ref | readonly Ref[], Ref[]> {
+  const read = (items: string[]): Ref[] => {
+    if (items.length > limit) throw invalid(`more than the limit of ${limit.toLocaleString("en")} ids.`);
+    return unique(items.map(readRef));
+  };
+  return { ...commaList("ids", read), form: "ids" };
 }
 
 function readStatuses(items: string[]): Status[] {

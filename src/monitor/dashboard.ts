@@ -1,6 +1,7 @@
 import type { Client } from "../client/client";
 import { listMessages } from "../commands/messages";
 import { listTasks, type QueueStatus, queueStatus, taskFiltersOf } from "../commands/overview";
+import { search } from "../commands/search";
 import { messageFiltersOf, type View } from "../commands/view";
 import type { Column } from "../config/keys";
 import { remoteOf, type Settings } from "../config/settings";
@@ -47,6 +48,12 @@ export async function loadDashboard(client: Client, view: View): Promise<Dashboa
     view.hideMessages ? { messages: [] } : client.call(listMessages, messageFilters),
   ]);
   return { ...status, tasks, messages };
+}
+
+export async function searchDashboard(client: Client, view: View, text: string): Promise<Dashboard> {
+  const status = await client.call(queueStatus, { by: view.by });
+  const { tasks, messages } = await client.call(search, { text, limit: 200 });
+  return { ...status, tasks, messages: messages.reverse() };
 }
 
 export function displayOf(

@@ -1,12 +1,14 @@
 import type { Session } from "../cli/session";
 import { showTask } from "../commands/history";
+import { listLabels } from "../commands/labels";
 import { ackMessage, addMessage, replyToMessage, resolveMessage } from "../commands/messages";
 import { claimTask, finishTask, type Moved, releaseTask } from "../commands/moves";
 import type { View } from "../commands/view";
 import { isOutage, toFailure } from "../errors";
+import { idList } from "../model";
 import { detectScreen } from "../output/screen";
 import { follow } from "../routines/follow";
-import { type Display, loadDashboard } from "./dashboard";
+import { type Display, loadDashboard, searchDashboard } from "./dashboard";
 import { initialState, type State, withData, withNotice } from "./state";
 import { Terminal } from "./terminal";
 import { type Effect, press, withPasteMarked } from "./update";
@@ -34,11 +36,12 @@ export async function runMonitor(options: {
   };
 
   const refresh = async (evenIfPaused: boolean): Promise<number> => {
-    const data = await loadDashboard(client, view);
-    const { detail } = state;
+    const { detail, query, page } = state;
+    const data = await (query === null ? loadDashboard(client, view) : searchDashboard(client, view, query));
     const loaded = detail?.pane === "tasks" ? await client.call(showTask, { id: detail.id }) : null;
-    if ((evenIfPaused || !state.paused) && data.cursor >= state.data.cursor)
-      show(withData(state, data, loaded));
+    const { labels } = page === "labels" ? await client.call(listLabels, {}) : state;
+    const outdated = query !== state.query || data.cursor < state.data.cursor;
+    if ((evenIfPaused || !state.paused) && !outdated) show(withData({ ...state, labels }, data, loaded));
     return data.cursor;
   };
 
@@ -86,11 +89,12 @@ export async function runMonitor(options: {
 
 /** Makes the effect's change to the queue, if it has one, and says what happened. */
 async function write(session: Session, effect: Effect): Promise<string | null> {
-  const moved = (verb: string, { task, overrode }: Moved): string =>
-    `${verb} #${task.id}${overrode ? `, which was ${overrode}'s claim` : ""}.`;
+  const moved = (verb: string, { task, overrode, freed = [] }: Moved): string =>
+    `${verb} #${task.id}${overrode ? `, which was ${overrode}'s claim` : ""}.` +
+    (freed.length > 0 ? ` Freed ${idList(freed.map(({ id }) => id))}.` : "");
   switch (effect.type) {
     case "claim":
-      return moved("Claimed", await session.call(claimTask, { id: effect.id }));
+      return moved("Claimed", await session.call(claimTask, { id: effect.id, force: effect.force }));
     case "done":
       return moved("Finished", await session.call(finishTask, { id: effect.id, force: effect.force }));
     case "release":

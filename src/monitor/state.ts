@@ -1,4 +1,5 @@
 import type { TaskDetail } from "../commands/history";
+import type { LabelProgress } from "../commands/labels";
 import type { Message, Task } from "../model";
 import type { Dashboard, Display } from "./dashboard";
 import type { Editor } from "./editor";
@@ -15,6 +16,7 @@ export type Detail =
   { pane: "tasks"; id: number; loaded: TaskDetail | null } | { pane: "messages"; message: Message };
 
 export interface Draft {
+  purpose: "message" | "search";
   editor: Editor;
   replyTo: Message | null;
 }
@@ -26,25 +28,31 @@ export interface State {
   pane: Pane;
   selection: Record<Pane, Selection>;
   detail: Detail | null;
-  /** Lines scrolled off the top of the detail or help view. */
+  /** Lines scrolled off the top of the detail view or page. */
   scroll: number;
   draft: Draft | null;
-  help: boolean;
+  /** While set, the panes show what this search finds. */
+  query: string | null;
+  page: "help" | "labels" | null;
+  labels: LabelProgress[];
   paused: boolean;
   notice: { text: string; failed: boolean } | null;
 }
 
+const UNSELECTED = { tasks: { id: null, row: 0 }, messages: { id: null, row: 0 } };
+
 export function initialState(data: Dashboard, display: Display): State {
-  const none = { id: null, row: 0 };
   const state: State = {
     data,
     display,
     pane: display.shown.tasks ? "tasks" : "messages",
-    selection: { tasks: none, messages: none },
+    selection: UNSELECTED,
     detail: null,
     scroll: 0,
     draft: null,
-    help: false,
+    query: null,
+    page: null,
+    labels: [],
     paused: false,
     notice: null,
   };
@@ -61,12 +69,23 @@ export function withData(state: State, fresh: Dashboard, loaded: TaskDetail | nu
     detail = { ...detail, loaded };
   }
   // While the other pane has the focus, the message pane stays on its newest entry.
-  const messages = state.pane === "messages" ? state.selection.messages : { id: null, row: 0 };
+  const messages = state.pane === "messages" ? state.selection.messages : UNSELECTED.messages;
   const selection = {
     tasks: track(state.selection.tasks, data.tasks),
     messages: track(messages, data.messages),
   };
   return { ...state, data, detail, selection };
+}
+
+/** The panes are about to show other records, so they are emptied and the selection starts afresh. */
+export function withQuery(state: State, query: string | null): State {
+  return {
+    ...state,
+    query,
+    detail: null,
+    data: { ...state.data, tasks: [], messages: [] },
+    selection: UNSELECTED,
+  };
 }
 
 export function withNotice(state: State, text: string, failed = false): State {

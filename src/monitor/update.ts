@@ -1,7 +1,7 @@
 import type { Section } from "./dashboard";
 import { EMPTY_EDITOR, edit } from "./editor";
 import type { Key } from "./keys";
-import { type Draft, moveSelection, type Pane, type State, selected, withNotice } from "./state";
+import { type Draft, moveSelection, type Pane, type State, selected, withNotice, withQuery } from "./state";
 
 export type Effect =
   | { type: "claim" | "done" | "release"; id: number; force?: boolean }
@@ -14,7 +14,7 @@ export interface Step {
   effect?: Effect;
 }
 
-/** How far a page key moves, and how far the detail or help view can scroll. */
+/** How far a page key moves, and how far the detail view or page can scroll. */
 export interface Extent {
   page: number;
   maxScroll: number;
@@ -26,10 +26,7 @@ const up: Binding = (state, extent) => move(state, -1, extent);
 const down: Binding = (state, extent) => move(state, 1, extent);
 const top: Binding = (state, extent) => move(state, Number.NEGATIVE_INFINITY, extent);
 const bottom: Binding = (state, extent) => move(state, Number.POSITIVE_INFINITY, extent);
-const back: Binding = (state) => ({
-  state: { ...state, scroll: 0, help: false, detail: state.help ? state.detail : null },
-});
-const help: Binding = (state) => ({ state: { ...state, scroll: 0, help: !state.help } });
+const help: Binding = (state) => ({ state: togglePage(state, "help") });
 
 const BINDINGS: Record<string, Binding> = {
   up,
@@ -49,6 +46,7 @@ const BINDINGS: Record<string, Binding> = {
   backspace: back,
   left: back,
   c: (state) => act(state, "tasks", (id) => ({ type: "claim", id })),
+  C: (state) => act(state, "tasks", (id) => ({ type: "claim", id, force: true })),
   d: (state) => act(state, "tasks", (id) => ({ type: "done", id })),
   D: (state) => act(state, "tasks", (id) => ({ type: "done", id, force: true })),
   r: (state) => act(state, "tasks", (id) => ({ type: "release", id })),
@@ -56,7 +54,9 @@ const BINDINGS: Record<string, Binding> = {
   a: (state) => act(state, "messages", (id) => ({ type: "ack", id })),
   z: (state) => act(state, "messages", (id) => ({ type: "resolve", id })),
   e: startReply,
-  n: (state) => ({ state: { ...state, draft: { editor: EMPTY_EDITOR, replyTo: null } } }),
+  n: (state) => startDraft(state, "message", null),
+  "/": (state) => startDraft(state, "search", null),
+  l: (state) => ({ state: togglePage(state, "labels"), effect: { type: "refresh" } }),
   h: help,
   "?": help,
   t: (state) => toggleSection(state, "tasks"),
@@ -80,7 +80,7 @@ export function press(previous: State, key: Key, extent: Extent): Step {
 
 /** A terminal that does not mark pastes still sends one in a single read, with characters that are no keys. */
 export function withPasteMarked(state: State, keys: Key[]): Key[] {
-  const composing = state.draft || ["n", "e"].includes(keys[0]?.name ?? "");
+  const composing = state.draft || ["n", "e", "/"].includes(keys[0]?.name ?? "");
   const pasted = !composing && keys.length > 1 && keys.some((key) => key.text && !BINDINGS[key.name]);
   return pasted ? [{ name: "paste" }] : keys;
 }
@@ -89,12 +89,30 @@ function compose(state: State, draft: Draft, key: Key): Step {
   if (key.name === "escape") return { state: { ...state, draft: null } };
   if (key.name !== "enter")
     return { state: { ...state, draft: { ...draft, editor: edit(draft.editor, key) } } };
-  const blank = !(draft.editor.before + draft.editor.after).trim();
-  return blank ? { state } : { state: { ...state, draft: null }, effect: { type: "send", draft } };
+  const text = (draft.editor.before + draft.editor.after).trim();
+  const closed = { ...state, draft: null };
+  if (draft.purpose === "search")
+    return { state: withQuery(closed, text || null), effect: { type: "refresh" } };
+  return text ? { state: closed, effect: { type: "send", draft } } : { state };
+}
+
+/** Leaves the topmost of the page, the detail view and the search. */
+function back(state: State): Step {
+  if (state.page) return { state: togglePage(state, state.page) };
+  if (state.detail || state.query === null) return { state: { ...state, detail: null } };
+  return { state: withQuery(state, null), effect: { type: "refresh" } };
+}
+
+function togglePage(state: State, page: State["page"]): State {
+  return { ...state, scroll: 0, page: state.page === page ? null : page };
+}
+
+function startDraft(state: State, purpose: Draft["purpose"], replyTo: Draft["replyTo"]): Step {
+  return { state: { ...state, draft: { purpose, editor: EMPTY_EDITOR, replyTo } } };
 }
 
 function move(state: State, step: number, { maxScroll }: Extent): Step {
-  if (!state.help && !state.detail) return { state: moveSelection(state, step) };
+  if (!state.page && !state.detail) return { state: moveSelection(state, step) };
   return { state: { ...state, scroll: Math.max(0, Math.min(maxScroll, state.scroll + step)) } };
 }
 
@@ -110,7 +128,7 @@ function toggleSection(state: State, section: Section): Step {
 }
 
 function openDetail(state: State): Step {
-  if (state.detail || state.help) return { state };
+  if (state.detail || state.page) return { state };
   const task = selected(state, "tasks");
   const message = selected(state, "messages");
   if (message) return { state: { ...state, scroll: 0, detail: { pane: "messages", message } } };
@@ -123,14 +141,12 @@ function openDetail(state: State): Step {
 
 function startReply(state: State): Step {
   const replyTo = state.detail?.pane === "messages" ? state.detail.message : selected(state, "messages");
-  return replyTo
-    ? { state: { ...state, draft: { editor: EMPTY_EDITOR, replyTo } } }
-    : nothingSelected(state, "messages");
+  return replyTo ? startDraft(state, "message", replyTo) : nothingSelected(state, "messages");
 }
 
 function act(state: State, pane: Pane, effectOn: (id: number) => Effect): Step {
-  // The help hides the selection, and nothing unseen is acted on.
-  if (state.help) return { state: withNotice(state, "Close the help first, with h.") };
+  // A page hides the selection, and nothing unseen is acted on.
+  if (state.page) return { state: withNotice(state, "Go back first, with esc.") };
   const { detail } = state;
   const inDetail =
     detail?.pane === pane ? (detail.pane === "tasks" ? detail.id : detail.message.id) : undefined;

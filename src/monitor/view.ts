@@ -1,4 +1,5 @@
 import { taskDetail } from "../output/history";
+import { labelLines } from "../output/labels";
 import { messageBlock } from "../output/messages";
 import type { Screen } from "../output/screen";
 import { countLines } from "../output/tasks";
@@ -20,7 +21,9 @@ const HELP = [
   ["c", "claim"],
   ["d", "done"],
   ["r", "release"],
-  ["D  R", "force d, r"],
+  ["C  D  R", "force c, d, r"],
+  ["/", "search"],
+  ["l", "label progress"],
   ["n", "new message"],
   ["e", "reply"],
   ["a", "ack message"],
@@ -61,22 +64,23 @@ function controlBar(state: State, { width, style }: Screen): string {
 }
 
 function modeOf(state: State): [mode: string, hints: string[]] {
+  if (state.draft?.purpose === "search") return ["SEARCH", ["enter search", "esc cancel"]];
   if (state.draft)
     return [state.draft.replyTo ? "REPLY" : "COMPOSE", ["enter send", "esc cancel", "@name mentions"]];
-  if (state.help) return ["HELP", ["esc back"]];
+  if (state.page) return [state.page.toUpperCase(), ["esc back"]];
   if (state.detail) return ["DETAIL", ["esc back", "↑↓ scroll", ...HINTS[state.detail.pane].slice(0, 3)]];
-  return ["BROWSE", HINTS[state.pane]];
+  return state.query === null ? ["BROWSE", HINTS[state.pane]] : ["FOUND", ["esc back", ...HINTS[state.pane]]];
 }
 
 /** The control bar's second line: what is being typed, else the outcome of the last action. */
 function promptLine(
-  { draft, notice }: State,
+  { draft, notice, query }: State,
   { width, style }: Screen,
 ): { line: string; cursor?: Picture["cursor"] } {
   if (notice) return { line: style[notice.failed ? "red" : "green"](truncate(oneLine(notice.text), width)) };
-  if (!draft) return { line: "" };
+  if (!draft) return { line: query === null ? "" : style.cyan(truncate(oneLine(`Search: ${query}`), width)) };
   const { replyTo } = draft;
-  const label = `${truncate(oneLine(replyTo ? `Reply to #${replyTo.id} ${replyTo.by ?? ""}` : "Message"), width / 2)} › `;
+  const label = `${truncate(oneLine(replyTo ? `Reply to #${replyTo.id} ${replyTo.by ?? ""}` : draft.purpose === "search" ? "Search" : "Message"), width / 2)} › `;
   const { text, caret } = editorWindow(draft.editor, width - widthOf(label));
   return { line: style.cyan(label) + text, cursor: { row: 1, column: widthOf(label) + caret } };
 }
@@ -121,7 +125,8 @@ function bodyLines(state: State, screen: Screen, height: number): string[] {
 /** What covers the panes, if anything. A URL wider than the screen continues on the next line. */
 function overlay(state: State, screen: Screen): { title: string; lines: string[] } | null {
   const { detail } = state;
-  if (state.help) {
+  if (state.page === "labels") return { title: "Labels", lines: labelLines(state.labels, screen) };
+  if (state.page === "help") {
     const entries = HELP.map(([keys, action]) => pad(` ${pad(screen.style.cyan(keys), 11)}${action}`, 29));
     return { title: "Keys", lines: flow(entries, "", Math.min(screen.width, 87)) };
   }

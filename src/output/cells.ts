@@ -1,5 +1,5 @@
 import type { Column } from "../config/keys";
-import type { Priority, Status, Task } from "../model";
+import { idList, type Priority, type Status, type Task } from "../model";
 import type { Screen, Tone } from "./screen";
 import { oneLine } from "./text";
 import { when } from "./time";
@@ -19,6 +19,7 @@ const CAPTIONS: Partial<Record<Column, string>> = {
   claimedBy: "by ",
   blockedBy: "blocked by ",
   labels: "labels ",
+  after: "after ",
   createdAt: "created ",
   updatedAt: "updated ",
   claimedAt: "claimed ",
@@ -29,6 +30,8 @@ const CAPTIONS: Partial<Record<Column, string>> = {
 /** One field as a printable line; empty when unset. */
 export function cellText(task: Task, column: Column, screen: Screen): string {
   if (column === "id") return `#${task.id}`;
+  if (column === "status") return statusText(task);
+  if (column === "after") return idList(task.after);
   const value = task[column];
   if (value === null) return "";
   return column.endsWith("At") ? when(String(value), screen.now) : oneLine(String(value));
@@ -44,8 +47,20 @@ export function paint(text: string, task: Task, column: Column, screen: Screen):
   return tone && text ? screen.style[tone](text) : text;
 }
 
+function statusText({ status, stale, waitingFor }: Task): string {
+  if (stale) return `${status} (stale)`;
+  return status === "pending" && waitingFor.length > 0
+    ? `${status} (after ${idList(waitingFor, 2)})`
+    : status;
+}
+
 function toneOf(task: Task, column: Column): Tone | undefined {
-  if (column === "status") return STATUS_TONES[task.status];
+  if (column === "status")
+    return task.stale
+      ? "magenta"
+      : task.status === "pending" && task.waitingFor.length > 0
+        ? "dim"
+        : STATUS_TONES[task.status];
   if (column === "priority") return PRIORITY_TONES[task.priority];
   if (column === "id") return "bold";
   if (column === "url") return "blue";

@@ -1,7 +1,8 @@
 import type { TaskDetail } from "../commands/history";
 import { COLUMNS } from "../config/keys";
-import type { Activity, EventKind } from "../model";
+import type { Activity, EventKind, Task } from "../model";
 import type { Screen } from "./screen";
+import { taskGrid } from "./task-table";
 import { taskBlock } from "./tasks";
 import { hang, oneLine, pad, truncate, widthOf, wrap } from "./text";
 import { when } from "./time";
@@ -9,13 +10,27 @@ import { when } from "./time";
 const BRIEF_TEXT = 160;
 const VERBS: Partial<Record<EventKind, string>> = { done: "finished", messaged: "posted", acked: "read" };
 
-export function taskDetail({ task, history }: TaskDetail, screen: Screen): string[] {
-  const columns = [...COLUMNS.filter((column) => column !== "uid"), "uid" as const];
+export function taskDetail(
+  { task, history, prerequisites, dependents }: TaskDetail,
+  screen: Screen,
+): string[] {
+  const columns = [...COLUMNS.filter((column) => column !== "uid" && column !== "after"), "uid" as const];
+  const section = (heading: string, lines: string[]): string[] =>
+    lines.length > 0 ? ["", screen.style.bold(heading), ...lines] : [];
+  const related = (tasks: readonly Task[]): string[] =>
+    taskGrid(tasks, ["id", "status", "title"], screen).rows;
   return [
     ...taskBlock(task, columns, screen),
-    "",
-    screen.style.bold("History"),
-    ...timeline(history, screen, (entry) => [summary(entry), ...changeLines(entry, String)]),
+    ...section("Comes after", related(prerequisites)),
+    ...section("Needed by", related(dependents)),
+    ...section(
+      "History",
+      timeline(history, screen, (entry) => [
+        summary(entry),
+        ...(entry.text ? [entry.text] : []),
+        ...changeLines(entry, String),
+      ]),
+    ),
   ];
 }
 
@@ -56,10 +71,10 @@ function summary(entry: Activity, subject = ""): string {
 function changeLines(entry: Activity, show: (text: string) => string): string[] {
   return Object.entries(entry.changes).flatMap(([field, { from, to }]) => {
     const cleared = String(to ?? "") === "";
-    if (field === "status") return [];
+    if (field === "status" || field === "waitingFor") return [];
     if (field === "claimedBy") return cleared && from !== entry.by ? [`was ${from}'s claim`] : [];
     if (field === "blockedBy" && cleared) return [];
-    if (entry.kind === "added" && (cleared || to === "normal")) return [];
+    if (entry.kind === "added" && field === "priority" && to === "normal") return [];
     if (cleared) return [`${field} cleared`];
     const before = field === "note" || String(from ?? "") === "" ? "" : `${show(String(from))} → `;
     return [`${field}: ${before}${show(String(to))}`];

@@ -52,10 +52,11 @@ export function taskBlock(task: Task, columns: readonly Column[], screen: Screen
   return lines.length > 0 ? hang(id, lines) : [id.trimEnd()];
 }
 
-export function countLines({ counts, unread }: QueueStatus, screen: Screen): string[] {
+export function countLines({ counts, stale, unread }: QueueStatus, screen: Screen): string[] {
   const piece = (count: number, what: string, tone: Tone): string =>
     screen.style[count > 0 ? tone : "dim"](`${count} ${what}`);
   const pieces = STATUSES.map((status) => piece(counts[status], status, STATUS_TONES[status]));
+  if (stale > 0) pieces.push(piece(stale, "stale", "magenta"));
   if (unread !== null) pieces.push(piece(unread, "unread", "magenta"));
   return flow(pieces, screen.style.dim(" · "), screen.width);
 }

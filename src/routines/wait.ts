@@ -1,12 +1,9 @@
 import { markAnnounced, since } from "../commands/changes";
 import { viewFields } from "../commands/view";
 import { invalid, PigeonError } from "../errors";
-import { optional } from "../input/fields";
-import { milliseconds } from "../input/values";
+import { timeout } from "../input/values";
 import type { Activity } from "../model";
 import { defineRoutine } from "./routine";
-
-export const timeout = optional(milliseconds, "Give up after this many milliseconds");
 
 export const waitForChanges = defineRoutine({
   name: "waitForChanges",

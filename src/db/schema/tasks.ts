@@ -2,6 +2,11 @@ import { sql } from "drizzle-orm";
 import { index, integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 import { PRIORITIES, STATUSES } from "../../model";
 
+/** SQLite uses a partial or expression index only for a query that spells it the same way. */
+export const isActive = sql`status <> 'done'`;
+export const isReady = sql`status = 'pending' and waitingFor = '[]'`;
+export const urgency = sql`case priority when 'urgent' then 0 when 'high' then 1 when 'normal' then 2 else 3 end`;
+
 export const tasks = sqliteTable(
   "tasks",
   {
@@ -15,6 +20,9 @@ export const tasks = sqliteTable(
     blockedBy: text(),
     /** Comma-separated; empty when there are none. */
     labels: text().notNull(),
+    after: text({ mode: "json" }).$type<number[]>().notNull(),
+    /** The unfinished part of `after`, stored so that the next ready task is one index probe away. */
+    waitingFor: text({ mode: "json" }).$type<number[]>().notNull(),
     createdAt: text().notNull(),
     updatedAt: text().notNull(),
     claimedAt: text(),
@@ -26,6 +34,9 @@ export const tasks = sqliteTable(
   (table) => [
     uniqueIndex("tasks_uid").on(table.uid),
     index("tasks_status").on(table.status),
-    index("tasks_active").on(table.id).where(sql`status <> 'done'`),
+    index("tasks_active").on(table.id).where(isActive),
+    index("tasks_labels").on(table.labels, table.status),
+    index("tasks_ready").on(table.status, table.waitingFor).where(isReady),
+    index("tasks_urgent").on(table.status, table.waitingFor, urgency).where(isReady),
   ],
 );

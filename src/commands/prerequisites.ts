@@ -1,0 +1,87 @@
+import { sql } from "drizzle-orm";
+import type { Db } from "../db/connection";
+import { updateRow } from "../db/rows";
+import { tasks } from "../db/schema/tasks";
+import { invalid } from "../errors";
+import { unique } from "../input/types";
+import type { Ref } from "../input/values";
+import type { Task } from "../model";
+import type { Context } from "./operation";
+import { type Author, recordEvent } from "./record";
+import { findTask, selectTasks } from "./task-rows";
+
+/** `links` is named directly, to keep its schema off the start-up path. */
+
+export type Prerequisites = Pick<Task, "after" | "waitingFor">;
+
+export function resolvePrerequisites(options: Context & { refs: readonly Ref[] }): Prerequisites {
+  const found = options.refs.map((id) => findTask({ ...options, id })).sort((a, b) => a.id - b.id);
+  const idsOf = (some: Task[]): number[] => unique(some.map((task) => task.id));
+  return { after: idsOf(found), waitingFor: idsOf(found.filter((task) => task.status !== "done")) };
+}
+
+export function storeLinks(options: { db: Db; id: number; after: readonly number[] }): void {
+  const { db, id, after } = options;
+  db.run(sql`delete from links where taskId = ${id}`);
+  db.run(
+    sql`insert into links (taskId, afterId) select ${id}, value from json_each(${JSON.stringify(after)})`,
+  );
+}
+
+export function dependentsOf(options: Context & { id: number }): Task[] {
+  return selectTasks({
+    ...options,
+    where: sql`id in (select taskId from links where afterId = ${options.id})`,
+  });
+}
+
+/** Tells the dependents that `task` was finished or reopened, and returns those that are now ready to claim. */
+export function updateDependents(options: Context & { task: Task; author: Author }): Task[] {
+  const { db, now, project, task } = options;
+  return dependentsOf({ ...options, id: task.id }).flatMap((dependent) => {
+    const from = dependent.waitingFor;
+    const waitingFor = dependent.after.filter((id) =>
+      id === task.id ? task.status !== "done" : from.includes(id),
+    );
+    updateRow(db, tasks, dependent.id, { waitingFor });
+    const ready = waitingFor.length === 0;
+    if (dependent.status !== "pending" || ready === (from.length === 0)) return [];
+    const event = {
+      taskId: dependent.id,
+      author: { by: options.author.by },
+      changes: { waitingFor: { from, to: waitingFor } },
+    };
+    recordEvent({ db, now, project, kind: ready ? "freed" : "held", ...event });
+    return ready ? { ...dependent, waitingFor } : [];
+  });
+}
+
+export function refuseCycle(options: { db: Db; id: number; after: readonly number[] }): void {
+  const cycle = findCycle(options);
+  if (!cycle) return;
+  const path = cycle.map((id) => `#${id}`).join(" after ");
+  throw invalid(
+    `That would make a cycle: ${path}.`,
+    "Remove one of these links first, with `pigeon update ID --after`.",
+  );
+}
+
+/** The shortest chain of prerequisites from `id` back to itself, if `after` would close one. */
+export function findCycle(options: { db: Db; id: number; after: readonly number[] }): number[] | null {
+  const { db, id, after } = options;
+  // Walks outwards from `id` through its dependents, noting how each was reached.
+  const reachedFrom = new Map<number, number | null>([[id, null]]);
+  const dependents = db.$client.prepare("select taskId from links where afterId = ?");
+  for (const current of reachedFrom.keys()) {
+    if (after.includes(current)) {
+      const cycle = [id];
+      for (let step: number | null = current; step !== null; step = reachedFrom.get(step) ?? null)
+        cycle.push(step);
+      return cycle;
+    }
+    for (const [next] of dependents.values(current) as [number][]) {
+      if (!reachedFrom.has(next)) reachedFrom.set(next, current);
+    }
+  }
+  return null;
+}
