@@ -19,6 +19,8 @@ CREATE TABLE `events` (
 	`intent` text,
 	`taskId` integer,
 	`messageId` integer,
+	`handoffId` integer,
+	`decisionId` integer,
 	`text` text,
 	`changes` text NOT NULL,
 	FOREIGN KEY (`taskId`) REFERENCES `tasks`(`id`) ON UPDATE no action ON DELETE no action
@@ -26,6 +28,7 @@ CREATE TABLE `events` (
 --> statement-breakpoint
 CREATE INDEX `events_task` ON `events` (`taskId`);--> statement-breakpoint
 CREATE INDEX `events_message` ON `events` (`messageId`) WHERE messageId is not null;--> statement-breakpoint
+CREATE INDEX `events_handoff` ON `events` (`handoffId`) WHERE handoffId is not null;--> statement-breakpoint
 CREATE TABLE `messages` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`uid` text NOT NULL,
@@ -48,6 +51,47 @@ CREATE TABLE `requests` (
 	`result` text NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `commits` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`uid` text NOT NULL,
+	`taskId` integer NOT NULL,
+	`hash` text NOT NULL,
+	`author` text NOT NULL,
+	`authoredAt` text NOT NULL,
+	`subject` text NOT NULL,
+	FOREIGN KEY (`taskId`) REFERENCES `tasks`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `commits_task` ON `commits` (`taskId`,`uid`);--> statement-breakpoint
+CREATE TABLE `decisions` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`uid` text NOT NULL,
+	`by` text,
+	`taskId` integer,
+	`supersedes` integer,
+	`createdAt` text NOT NULL,
+	`text` text NOT NULL,
+	FOREIGN KEY (`taskId`) REFERENCES `tasks`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `decisions_uid` ON `decisions` (`uid`);--> statement-breakpoint
+CREATE TABLE `handoffs` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`uid` text NOT NULL,
+	`by` text,
+	`cursor` integer NOT NULL,
+	`createdAt` text NOT NULL,
+	`updatedAt` text NOT NULL,
+	`deletedAt` text,
+	`summary` text NOT NULL,
+	`workingOn` text NOT NULL,
+	`findings` text NOT NULL,
+	`nextSteps` text NOT NULL,
+	`blockers` text NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `handoffs_uid` ON `handoffs` (`uid`);--> statement-breakpoint
+CREATE INDEX `handoffs_time` ON `handoffs` (`createdAt`,`by`);--> statement-breakpoint
 CREATE TABLE `task_counts` (
 	`status` text PRIMARY KEY NOT NULL,
 	`count` integer NOT NULL
@@ -70,6 +114,7 @@ CREATE TABLE `tasks` (
 	`claimedAt` text,
 	`blockedAt` text,
 	`doneAt` text,
+	`plan` text,
 	`note` text
 );
 --> statement-breakpoint

@@ -1,6 +1,7 @@
 export const EXIT_CODES = {
   internal: 1,
   storage: 1,
+  git: 1,
   network: 1,
   unconfirmed: 1,
   unauthorized: 1,

@@ -24,11 +24,53 @@ export interface Task {
   waitingFor: number[];
   /** A claim that has been idle for longer than the project allows. */
   stale: boolean;
+  plan: Plan | null;
   createdAt: string;
   updatedAt: string;
   claimedAt: string | null;
   blockedAt: string | null;
   doneAt: string | null;
+}
+
+export interface Plan {
+  steps: string[];
+  acceptance: string[];
+}
+
+export interface Handoff {
+  id: number;
+  uid: string;
+  by: string | null;
+  summary: string;
+  workingOn: string[];
+  findings: string[];
+  nextSteps: string[];
+  blockers: string[];
+  /** The state of the queue that it describes. */
+  cursor: number;
+  createdAt: string;
+  updatedAt: string;
+}
+
+export interface Decision {
+  id: number;
+  uid: string;
+  by: string | null;
+  text: string;
+  taskId: number | null;
+  supersedes: number | null;
+  supersededBy: number | null;
+  createdAt: string;
+}
+
+export interface Commit {
+  id: number;
+  uid: string;
+  taskId: number;
+  hash: string;
+  author: string;
+  authoredAt: string;
+  subject: string;
 }
 
 export interface Message {
@@ -60,6 +102,13 @@ export const EVENT_KINDS = [
   "messaged",
   "acked",
   "resolved",
+  "commented",
+  "planned",
+  "committed",
+  "decided",
+  "handoff-saved",
+  "handoff-edited",
+  "handoff-deleted",
 ] as const;
 
 export type EventKind = (typeof EVENT_KINDS)[number];
@@ -77,6 +126,8 @@ export interface Activity {
   /** The task's present title. */
   title: string | null;
   messageId: number | null;
+  handoffId: number | null;
+  decisionId: number | null;
   /** What was said, such as a message's body. */
   text: string | null;
   changes: Changes;

@@ -1,5 +1,6 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
 import { OPERATIONS } from "../src/commands/table";
+import { agent } from "./support/mcp";
 import { project, TIMEOUT_MS } from "./support/project";
 import { mockServer, serving } from "./support/server";
 
@@ -39,6 +40,17 @@ const SCENARIO = [
   ["done", "2"],
   ["search", "2026-01-01"],
   ["labels"],
+  ["comment", "1", "null"],
+  ["plan", "1", "--step", "2026-01-01", "--accept", "true"],
+  ["decision", "add", "0", "--task", "1"],
+  ["decision", "list"],
+  ["handoff", "save", "--summary", "2026-01-01", "--next", "null"],
+  ["sync-git"],
+  ["handoff", "edit", "1", "--finding", "[]"],
+  ["handoff", "list"],
+  ["handoff", "show"],
+  ["brief", "--by", "claude"],
+  ["handoff", "delete", "1"],
   ["status", "--by", "codex"],
 ];
 
@@ -62,12 +74,16 @@ test.each([[[]], [["--json"]]])(
       called.add(pathname === "/changes" ? "listChanges" : pathname.split("/").at(-1));
       return fetch(server.url + pathname, request);
     });
-    const remote = server.clientOf(relay);
-    for (const p of [local, remote]) p.write("plan.md", "- [ ] 2026-01-01\n- [x] null\n");
+    const remote = local.with(server.clientOf(relay).env);
+    local.git("commit", "--allow-empty", "-m", "Fix #1", "--date", "2099-01-01T00:00:00Z");
+    local.write("plan.md", "- [ ] 2026-01-01\n- [x] null\n");
     for (const step of SCENARIO) {
       const [here, there] = await Promise.all([local, remote].map((p) => p.start(...flags, ...step).ended));
       expect(`${step}: ${comparable(there)}`).toBe(`${step}: ${comparable(here)}`);
     }
+    const move = async (p) =>
+      comparable(await (await agent(p, "ana")).raw("moveCard", { cardId: 1, to: "blocked", intent: "null" }));
+    expect(await move(remote)).toBe(await move(local));
     expect([...called].sort()).toEqual([...OPERATIONS.keys()].sort());
   },
 );

@@ -4,6 +4,7 @@ import { benchEveryday } from "./everyday";
 import { benchLive } from "./live";
 import { benchMessages } from "./messages";
 import { benchRemote } from "./remote";
+import { benchSessions } from "./sessions";
 import { benchSwarm } from "./swarm";
 
 const SUITES: Record<string, () => Promise<void>> = {
@@ -12,6 +13,7 @@ const SUITES: Record<string, () => Promise<void>> = {
   live: benchLive,
   remote: benchRemote,
   swarm: benchSwarm,
+  sessions: benchSessions,
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES);

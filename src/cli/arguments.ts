@@ -1,6 +1,6 @@
 import type { ArgsDef } from "citty";
 import { invalid, type PigeonError, quote } from "../errors";
-import { type Fields, type Input, kebabCase, type Parsed, parseFields } from "../input/fields";
+import { type Fields, flagOf, type Input, type Parsed, parseFields } from "../input/fields";
 import { didYouMean } from "../suggest";
 import type { Command } from "./command";
 
@@ -57,10 +57,10 @@ export function readWords(argv: readonly string[], args: ArgsDef, usage: string)
 
 export function parseWords<F extends Fields>(words: Words, source: Command<F>): Parsed<F> {
   const label = (key: string): string =>
-    source.positional?.includes(key) ? key.toUpperCase() : `--${kebabCase(key)}`;
+    source.positional?.includes(key) ? key.toUpperCase() : `--${flagOf(source.fields, key)}`;
   const input: Record<string, unknown> = {};
   for (const [key, { type }] of Object.entries(source.fields)) {
-    const given = words.get(kebabCase(key));
+    const given = words.get(flagOf(source.fields, key));
     if (!given) continue;
     const [first = ""] = given;
     if (type.form === "switch") input[key] = true;

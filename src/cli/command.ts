@@ -1,6 +1,6 @@
 import { type ArgDef, type ArgsDef, type CommandDef, defineCommand } from "citty";
 import type { Operation } from "../commands/operation";
-import { type Field, type Fields, kebabCase, optional, type Parsed } from "../input/fields";
+import { type Field, type Fields, flagOf, optional, type Parsed } from "../input/fields";
 import { toggle } from "../input/types";
 import type { Screen } from "../output/screen";
 import type { Session } from "./session";
@@ -43,6 +43,14 @@ export function command<F extends Fields>(
   return definition;
 }
 
+export function group(summary: string, members: Record<string, Command>): Group {
+  return {
+    summary,
+    examples: Object.values(members).flatMap((member) => member.examples.slice(0, 1)),
+    commands: Object.fromEntries(Object.entries(members).map(([name, member]) => [name, () => member])),
+  };
+}
+
 /** A command that calls one operation and shows its result. */
 export function simpleCommand<F extends Fields, Result extends object>(
   operation: Operation<F, Result>,
@@ -68,13 +76,16 @@ export function simpleCommand<F extends Fields, Result extends object>(
 export function toCitty(name: string, source: Command): CommandDef & { args: ArgsDef } {
   const args: ArgsDef = {};
   for (const [key, field] of Object.entries<Field>({ ...source.fields, ...GLOBAL_FIELDS })) {
-    args[kebabCase(key)] = toArg(field, source.positional?.includes(key) ?? false);
+    args[flagOf(source.fields, key)] = toArg(field, source.positional?.includes(key) ?? false);
   }
   return { ...defineCommand({ meta: { name, description: source.summary } }), args };
 }
 
 function toArg(field: Field, positional: boolean): ArgDef {
-  const common = { description: field.about, required: field.required };
+  const common = {
+    description: field.type.repeats ? `${field.about} (repeatable)` : field.about,
+    required: field.required,
+  };
   if (positional) return { ...common, type: "positional" };
   if (field.type.form === "switch") return { ...common, type: "boolean" };
   return { ...common, type: "string", valueHint: field.type.placeholder };

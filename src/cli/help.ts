@@ -1,6 +1,6 @@
 import { renderUsage } from "citty";
-import { PLAIN, type Screen } from "../output/screen";
-import { hang, pad, wrap } from "../output/text";
+import { type Screen, UNSTYLED } from "../output/screen";
+import { hang, pad, section, wrap } from "../output/text";
 import { type Command, type Group, type Report, toCitty } from "./command";
 import { root, SECTIONS } from "./root";
 
@@ -13,11 +13,9 @@ export async function helpReport(target: Command | Group, usage: string): Promis
     "commands" in target ? await groupSections(target, usage) : await commandSections(target, usage);
   const lines = (screen: Screen): string[] => [
     ...wrap(`${target.summary}.`, screen.width),
-    ...[["EXAMPLES", target.examples] as const, ...sections].flatMap((section) =>
-      sectionLines(section, screen),
-    ),
+    ...[["EXAMPLES", target.examples] as const, ...sections].flatMap((part) => sectionLines(part, screen)),
   ];
-  const help = lines({ width: Number.POSITIVE_INFINITY, style: PLAIN, now: null }).join("\n");
+  const help = lines(UNSTYLED).join("\n");
   return { data: { help }, lines };
 }
 
@@ -30,7 +28,7 @@ export function sectionLines([heading, body]: Section, screen: Screen): string[]
     if (stacked) return [term, ...hang("      ", wrap(item[1], screen.width - 6))];
     return hang(pad(term, termWidth), wrap(item[1], screen.width - termWidth));
   });
-  return ["", screen.style.bold(heading), ...lines];
+  return section(heading, lines, screen.style);
 }
 
 async function groupSections(group: Group, usage: string): Promise<Section[]> {

@@ -1,5 +1,6 @@
 import { listActivity, showTask } from "../commands/history";
-import { activityLog, taskDetail } from "../output/history";
+import { activityLog } from "../output/history";
+import { taskDetail } from "../output/task-detail";
 import { simpleCommand } from "./command";
 
 export const show = simpleCommand(showTask, {

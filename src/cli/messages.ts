@@ -2,7 +2,7 @@ import { ackMessage, addMessage, listMessages, replyToMessage, resolveMessage } 
 import type { Message } from "../model";
 import { messageList } from "../output/messages";
 import { oneLine, plural } from "../output/text";
-import { command, type Group, type Report, simpleCommand } from "./command";
+import { command, group, type Report, simpleCommand } from "./command";
 
 const add = simpleCommand(addMessage, {
   examples: [
@@ -48,11 +48,13 @@ const resolve = simpleCommand(resolveMessage, {
   lines: ({ message }) => [`Resolved message #${message.id}`],
 });
 
-export const message: Group = {
-  summary: "Post, read and clear coordination messages",
-  examples: [add, list, ack, resolve].flatMap((face) => face.examples.slice(0, 1)),
-  commands: { add: () => add, reply: () => reply, list: () => list, ack: () => ack, resolve: () => resolve },
-};
+export const message = group("Post, read and clear coordination messages", {
+  add,
+  reply,
+  list,
+  ack,
+  resolve,
+});
 
 function posted({ id, mentions }: Message): string {
   return oneLine(`Posted message #${id}${mentions.length > 0 ? ` to ${mentions.join(", ")}` : ""}`);

@@ -1,7 +1,7 @@
 import { listTasks, queueStatus, type TaskList } from "../commands/overview";
 import { hasBytes } from "../config/files";
 import { CONFIG_KEYS } from "../config/keys";
-import { remoteOf, type Settings } from "../config/settings";
+import { placeOf, remoteOf, type Settings } from "../config/settings";
 import { optional } from "../input/fields";
 import { factLines } from "../output/facts";
 import type { Screen } from "../output/screen";
@@ -50,8 +50,7 @@ export function layoutOf(settings: Settings): ListLayout {
 }
 
 export function listLines(data: TaskList, settings: Settings, screen: Screen): string[] {
-  if (data.tasks.length === 0)
-    return [`No matching tasks in ${oneLine(remoteOf(settings) ?? settings.db.value)}`];
+  if (data.tasks.length === 0) return [`No matching tasks in ${oneLine(placeOf(settings))}`];
   const lines = taskList(data.tasks, layoutOf(settings), screen);
   if (data.more && screen.now !== null) lines.push(screen.style.dim("More follow; raise --limit."));
   return lines;

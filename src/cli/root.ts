@@ -22,6 +22,15 @@ export const SECTIONS: Record<string, Group["commands"]> = {
     labels: async () => (await import("./search")).labels,
     log: () => history.log,
   },
+  Sessions: {
+    brief: async () => (await import("./sessions")).brief,
+    plan: async () => (await import("./sessions")).plan,
+    comment: async () => (await import("./sessions")).comment,
+    decision: async () => (await import("./sessions")).decision,
+    handoff: async () => (await import("./sessions")).handoff,
+    "sync-git": async () => (await import("./sessions")).syncGit,
+    mcp: async () => (await import("./mcp")).mcp,
+  },
   "Working together": {
     message: async () => (await import("./messages")).message,
     wait: async () => (await import("./wait")).wait,

@@ -44,8 +44,8 @@ export const serve = command({
     const app = createApp({ queue, token, loopback, signal, log });
     const onListening = async (url: string): Promise<void> => {
       await queue.call(initQueue, {});
-      const banner = oneLine(`Serving ${queue.path} at ${url} ${token ? "(token required)" : "(no token)"}`);
-      await writeLines(STDOUT, [session.json ? toJson({ url, db: queue.path }) : banner]);
+      const banner = oneLine(`Serving ${queue.place} at ${url} ${token ? "(token required)" : "(no token)"}`);
+      await writeLines(STDOUT, [session.json ? toJson({ url, db: queue.place }) : banner]);
     };
     await listen({ app, host, port, signal, onListening }).finally(() => queue.close());
     return null;

@@ -14,27 +14,32 @@ export class Session {
   /** Where the client's notices go. A full-screen command points this at its own display. */
   onNotice: (text: string) => void = (text) => this.say(text);
   readonly #overrides: Overrides;
-  #settings?: Promise<Settings>;
+  #settings?: Settings;
   #client?: Client;
-  #stop?: AbortController;
+  #lasting = false;
 
   constructor(options: { json: boolean; overrides: Overrides }) {
     this.json = options.json;
     this.#overrides = options.overrides;
   }
 
-  settings(): Promise<Settings> {
-    this.#settings ??= loadSettings(this.#overrides);
+  /** A failure is not remembered, so a long-lived command recovers once its config is fixed. */
+  async settings(): Promise<Settings> {
+    this.#settings ??= await loadSettings(this.#overrides);
     return this.#settings;
   }
 
   async client(): Promise<Client> {
-    this.#client ??= await connect({
-      settings: await this.settings(),
-      lasting: this.#stop !== undefined,
+    const settings = await this.settings();
+    if (this.#client) return this.#client;
+    // A client opens nothing until it is used, so the loser of a race here can simply be dropped.
+    const client = await connect({
+      settings,
+      lasting: this.#lasting,
       onNotice: (text) => this.onNotice(text),
       onLink: (up) => this.onNotice(up ? "The server is back." : "Lost the server; trying again…"),
     });
+    this.#client ??= client;
     return this.#client;
   }
 
@@ -66,7 +71,7 @@ export class Session {
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
       process.once(signal, () => stop.abort(new PigeonError("interrupted", `Stopped by ${signal}.`)));
     }
-    this.#stop = stop;
+    this.#lasting = true;
     // Compiled binaries start with the JIT held back, which suits only short runs. Bun 1.3 has no such setting.
     Bun.unsafe.setJITPolicy?.(1);
     return stop;

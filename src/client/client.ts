@@ -13,6 +13,8 @@ export interface Patience {
 
 /** How every surface reaches a queue. */
 export interface Client {
+  /** The queue's path, or its server's address. */
+  readonly place: string;
   call<F extends Fields, Result>(operation: Operation<F, Result>, input: Input<F>): Promise<Result>;
   /** Like calling `listChanges`, but an empty answer is held back until patience runs out. */
   changes(query: ChangeQuery, patience: Patience): Promise<ChangeList>;

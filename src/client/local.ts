@@ -11,7 +11,7 @@ import type { Parking } from "./parking";
 
 /** A queue in a file on this machine. Reads create nothing; the first write that succeeds creates it. */
 export class LocalQueue implements Client {
-  readonly path: string;
+  readonly place: string;
   readonly project: Project;
   readonly #options: ClientOptions;
   #connection: Connection | null = null;
@@ -21,7 +21,7 @@ export class LocalQueue implements Client {
   #writes = 0;
 
   constructor(options: ClientOptions) {
-    this.path = options.settings.db.value;
+    this.place = options.settings.db.value;
     this.project = projectOf(options.settings);
     this.#options = options;
   }
@@ -45,7 +45,7 @@ export class LocalQueue implements Client {
       const reused = this.#connection;
       const connection = this.#open();
       // A newer Pigeon may have upgraded the file since it was opened.
-      if (writes && reused && connection) schemaVersion(connection, this.path);
+      if (writes && reused && connection) schemaVersion(connection, this.place);
       const trial = connection ? undefined : onEmptyQueue(work);
       if (!writes) return connection ? work(connection) : (trial as Result);
       const result = work(connection ?? this.#create());
@@ -53,7 +53,7 @@ export class LocalQueue implements Client {
       this.#parking?.check();
       return result;
     } catch (error) {
-      throw explainStorageError(error, this.path);
+      throw explainStorageError(error, this.place);
     }
   }
 
@@ -80,22 +80,22 @@ export class LocalQueue implements Client {
       this.#connection = null;
       throw this.#loss;
     }
-    const connection = this.#connection ?? this.#adopt(openQueue(this.path));
+    const connection = this.#connection ?? this.#adopt(openQueue(this.place));
     if (!connection && this.#loss) throw this.#loss;
     return connection;
   }
 
   #create(): Connection {
-    (require("../db/folder") as typeof import("../db/folder")).makeFolderFor(this.path);
-    const { connection, created } = createQueue(this.path);
-    if (created) this.#options.onNotice?.(`Created a new queue at ${this.path}`);
+    (require("../db/folder") as typeof import("../db/folder")).makeFolderFor(this.place);
+    const { connection, created } = createQueue(this.place);
+    if (created) this.#options.onNotice?.(`Created a new queue at ${this.place}`);
     return this.#adopt(connection);
   }
 
   #adopt<C extends Connection | null>(connection: C): C {
     this.#connection = connection;
     if (connection && this.#options.lasting) {
-      this.#lease = new (require("../db/lease") as typeof import("../db/lease")).Lease(this.path);
+      this.#lease = new (require("../db/lease") as typeof import("../db/lease")).Lease(this.place);
     }
     return connection;
   }

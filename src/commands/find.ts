@@ -1,4 +1,4 @@
-import { sql } from "drizzle-orm";
+import { type SQL, sql } from "drizzle-orm";
 import type { SQLiteTable } from "drizzle-orm/sqlite-core";
 import type { Db } from "../db/connection";
 import { selectRows } from "../db/rows";
@@ -13,8 +13,15 @@ export function findRow<T extends SQLiteTable>(options: {
   noun: string;
   listedBy: string;
 }): T["$inferSelect"] {
-  const { db, table, id, noun, listedBy } = options;
-  const [row] = selectRows(db, table, { where: typeof id === "number" ? sql`id = ${id}` : sql`uid = ${id}` });
+  const [row] = selectRows(options.db, options.table, { where: byRef(options.id) });
   if (row) return row;
-  throw new PigeonError("not_found", `There is no ${noun} ${id}.`, `\`pigeon ${listedBy}\` shows them all.`);
+  throw notFound(options);
+}
+
+export function byRef(id: Ref): SQL {
+  return typeof id === "number" ? sql`id = ${id}` : sql`uid = ${id}`;
+}
+
+export function notFound({ noun, id, listedBy }: { noun: string; id: Ref; listedBy: string }): PigeonError {
+  return new PigeonError("not_found", `There is no ${noun} ${id}.`, `\`pigeon ${listedBy}\` shows them all.`);
 }

@@ -1,11 +1,11 @@
-import { and, eq, type SQL, sql } from "drizzle-orm";
+import { and, eq, gt, type SQL, sql } from "drizzle-orm";
 import type { Db } from "../db/connection";
 import { events } from "../db/schema/events";
-import { tasks } from "../db/schema/tasks";
 import { optional } from "../input/fields";
 import * as values from "../input/values";
-import type { Activity, Task } from "../model";
+import type { Activity, Commit, Task } from "../model";
 import { defineOperation } from "./operation";
+import { offset, type Paging, page } from "./paging";
 import { dependentsOf } from "./prerequisites";
 import { findTask, taskId } from "./task-rows";
 
@@ -14,18 +14,28 @@ export interface TaskDetail {
   history: Activity[];
   prerequisites: Task[];
   dependents: Task[];
+  commits: Commit[];
+  /** True when `limit` left out older history. */
+  more: boolean;
 }
 
 export const showTask = defineOperation({
   name: "showTask",
   summary: "Show a task with its whole history",
   writes: false,
-  input: { id: taskId },
+  input: { id: taskId, limit: optional(values.count, "Only the newest this many history entries"), offset },
   run({ input, ...context }): TaskDetail {
     const task = findTask({ ...context, id: input.id });
+    const { items, more } = newestActivity({ ...context, ...input, where: eq(events.taskId, task.id) });
+    const mayHaveCommits = more || input.offset || items.some((entry) => entry.kind === "committed");
     return {
       task,
-      history: selectActivity({ ...context, where: eq(events.taskId, task.id) }),
+      history: items,
+      more,
+      // Named directly, to keep its schema off the start-up path.
+      commits: mayHaveCommits
+        ? context.db.all(sql`select * from commits where taskId = ${task.id} order by id`)
+        : [],
       prerequisites: task.after.map((id) => findTask({ ...context, id })),
       dependents: dependentsOf({ ...context, id: task.id }),
     };
@@ -39,31 +49,39 @@ export const listActivity = defineOperation({
   input: {
     task: optional(values.ref, "Only this task"),
     by: optional(values.name, "Only what this name did"),
-    limit: optional(values.count, "How many of the newest entries (default 20)"),
+    since: optional(values.cursor, "Everything after this cursor"),
+    limit: optional(values.count, "How many of the newest entries (default 20 without --since)"),
+    offset,
   },
-  run({ input, ...context }): { events: Activity[]; cursor: number } {
+  run({ input, ...context }): { events: Activity[]; more: boolean; cursor: number } {
     const where = and(
       input.task === undefined ? undefined : eq(events.taskId, findTask({ ...context, id: input.task }).id),
       input.by === undefined ? undefined : eq(events.by, input.by),
+      input.since === undefined ? undefined : gt(events.id, input.since),
     );
-    const newest = selectActivity({ ...context, where, newestFirst: true, limit: input.limit ?? 20 });
-    return { events: newest.reverse(), cursor: currentCursor(context) };
+    const limit = input.limit ?? (input.since === undefined ? 20 : undefined);
+    const { items, more } = newestActivity({ ...context, where, limit, offset: input.offset });
+    return { events: items, more, cursor: currentCursor(context) };
   },
 });
 
-export function selectActivity(options: {
-  db: Db;
-  where?: SQL;
-  newestFirst?: boolean;
-  limit?: number;
-}): Activity[] {
-  const { db, where = sql`1`, limit = -1 } = options;
+export function selectActivity(options: Paging & { db: Db; where?: SQL; newestFirst?: boolean }): Activity[] {
+  const { db, where = sql`1`, limit = -1, offset = 0 } = options;
   const rows = db.all<Omit<Activity, "changes"> & { changes: string }>(sql`
-    select ${events}.*, ${tasks.title} from ${events} left join ${tasks} on ${tasks.id} = ${events.taskId}
-    where ${where} order by ${events.id} ${sql.raw(options.newestFirst ? "desc" : "asc")} limit ${limit}`);
+    select *, (select title from tasks where id = taskId) as title from events
+    where ${where} order by id ${sql.raw(options.newestFirst ? "desc" : "asc")} limit ${limit} offset ${offset}`);
   return rows.map((row) => ({ ...row, changes: JSON.parse(row.changes) }));
 }
 
 export function currentCursor(options: { db: Db }): number {
-  return options.db.values<[number | null]>(sql`select max(${events.id}) from ${events}`)[0]?.[0] ?? 0;
+  return options.db.values<[number | null]>(sql`select max(id) from events`)[0]?.[0] ?? 0;
+}
+
+/** A page counted from the newest entry, returned oldest first. */
+function newestActivity(options: Paging & { db: Db; where?: SQL }): { items: Activity[]; more: boolean } {
+  const { items, more } = page({
+    ...options,
+    select: (range) => selectActivity({ ...options, ...range, newestFirst: true }),
+  });
+  return { items: items.reverse(), more };
 }

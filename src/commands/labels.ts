@@ -1,6 +1,9 @@
 import { count, gt, sql } from "drizzle-orm";
 import { tasks } from "../db/schema/tasks";
+import { optional } from "../input/fields";
+import * as values from "../input/values";
 import { defineOperation } from "./operation";
+import { offset, page } from "./paging";
 
 export interface LabelProgress {
   label: string;
@@ -12,8 +15,8 @@ export const listLabels = defineOperation({
   name: "listLabels",
   summary: "Show each label's progress",
   writes: false,
-  input: {},
-  run({ db }): { labels: LabelProgress[] } {
+  input: { limit: optional(values.count, "At most this many"), offset },
+  run({ input, db }): { labels: LabelProgress[]; more: boolean } {
     const groups = db
       .select({ labels: tasks.labels, total: count(), done: sql<number>`sum(${tasks.status} = 'done')` })
       .from(tasks)
@@ -32,6 +35,11 @@ export const listLabels = defineOperation({
         });
       }
     }
-    return { labels: [...byKey.keys()].sort().flatMap((key) => byKey.get(key) ?? []) };
+    const keys = [...byKey.keys()].sort().slice(input.offset);
+    const { items, more } = page({
+      ...input,
+      select: ({ limit }) => keys.slice(0, limit).flatMap((key) => byKey.get(key) ?? []),
+    });
+    return { labels: items, more };
   },
 });

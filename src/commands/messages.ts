@@ -13,6 +13,7 @@ import { currentCursor } from "./history";
 import { mentionsIn } from "./mentions";
 import { matchingMessages, readerOf } from "./message-filters";
 import { type Context, defineOperation } from "./operation";
+import { offset, page } from "./paging";
 import { recordEvent } from "./record";
 
 const messageId = required(values.ref, "The message's id or uid");
@@ -59,15 +60,12 @@ export const listMessages = defineOperation({
     all: optional(toggle, "Include resolved messages"),
     resolved: optional(toggle, "Only resolved messages"),
     limit: optional(values.count, "Only the newest this many"),
+    offset,
   },
-  run({ input, db }): { messages: Message[]; cursor: number } {
-    const newest = selectMessages({
-      db,
-      where: matchingMessages(input),
-      orderBy: desc(messages.id),
-      limit: input.limit,
-    });
-    return { messages: newest.reverse(), cursor: currentCursor({ db }) };
+  run({ input, db }): { messages: Message[]; more: boolean; cursor: number } {
+    const selection = { db, where: matchingMessages(input), orderBy: desc(messages.id) };
+    const { items, more } = page({ ...input, select: (range) => selectMessages({ ...selection, ...range }) });
+    return { messages: items.reverse(), more, cursor: currentCursor({ db }) };
   },
 });
 

@@ -8,7 +8,7 @@ import { ACTIVE_STATUSES, type EventKind, idList, type Status, type Task } from 
 import { type Context, defineOperation } from "./operation";
 import { updateDependents } from "./prerequisites";
 import { type Author, changeTask, type TaskPatch } from "./record";
-import { findTask, hasLabel, selectTasks, taskId } from "./task-rows";
+import { findTask, hasLabel, selectTasks, someTask, taskId } from "./task-rows";
 
 /** `overrode` names the owner when the move went through on somebody else's claim. */
 export interface Moved {
@@ -36,10 +36,11 @@ export const claimTask = defineOperation({
   writes: true,
   policy: "claim",
   input: {
-    id: optional(values.ref, "The task's id or uid; omit for the next one"),
+    id: someTask,
     label: optional(values.labels, "Only a task with all of these labels"),
     order: optional(choice(["oldest", "priority"]), "priority takes the most urgent first (default oldest)"),
     force: optional(toggle, "Claim this id even though its prerequisites are unfinished"),
+    note,
     ...author,
   },
   run({ input, ...context }): Moved {
@@ -62,6 +63,7 @@ export const claimTask = defineOperation({
       status: "claimed",
       claimedBy: input.by ?? null,
       claimedAt: at,
+      note: input.note,
       ...UNBLOCKED,
     });
     return { task: changeTask({ ...context, task, kind: "claimed", author: input, patch }) };

@@ -11,6 +11,7 @@ import { ACTIVE_STATUSES, type Counts, STATUSES, type Status, type Task } from "
 import { currentCursor } from "./history";
 import { matchingMessages } from "./message-filters";
 import { defineOperation } from "./operation";
+import { offset, page } from "./paging";
 import { hasLabel, idleSince, selectTasks, staleSince } from "./task-rows";
 
 export const taskFilters = {
@@ -48,13 +49,15 @@ export const listTasks = defineOperation({
     ...taskFilters,
     stale: optional(toggle, "Only stale claims"),
     limit: optional(values.count, "At most this many"),
+    offset,
   },
   run({ input, ...context }): TaskList {
-    const { limit } = input;
     const where = and(matchingTasks(input), input.stale ? idleSince(staleSince(context)) : undefined);
-    const found = selectTasks({ ...context, where, limit: limit && limit + 1 });
-    const more = limit !== undefined && found.length > limit;
-    return { tasks: more ? found.slice(0, limit) : found, more, cursor: currentCursor(context) };
+    const { items, more } = page({
+      ...input,
+      select: (range) => selectTasks({ ...context, where, ...range }),
+    });
+    return { tasks: items, more, cursor: currentCursor(context) };
   },
 });
 

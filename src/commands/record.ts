@@ -1,8 +1,8 @@
-import { insertRow, updateRow } from "../db/rows";
+import { inserter, updateRow } from "../db/rows";
 import { events } from "../db/schema/events";
 import { tasks } from "../db/schema/tasks";
 import { newUid } from "../db/uid";
-import type { Changes, EventKind, Task } from "../model";
+import type { Changes, Task } from "../model";
 import type { Context } from "./operation";
 
 export interface Author {
@@ -15,20 +15,22 @@ export type TaskPatch = Partial<Omit<Task, "id" | "uid" | "createdAt" | "updated
 type NewEvent = Omit<typeof events.$inferInsert, "id" | "uid" | "at" | "by" | "intent" | "changes">;
 
 export function recordEvent(options: Context & NewEvent & { author: Author; changes?: Changes }): void {
-  const { db, now, author, kind, taskId, messageId, text, changes = {} } = options;
+  const { db, now, author, kind, taskId, messageId, handoffId, decisionId, text, changes = {} } = options;
   const { by, intent } = author;
-  insertRow(db, events, { uid: newUid(), at: now, kind, by, intent, taskId, messageId, text, changes });
+  inserter(
+    db,
+    events,
+  )({ uid: newUid(), at: now, kind, by, intent, taskId, messageId, handoffId, decisionId, text, changes });
 }
 
 /** Applies a patch and records it. `patch` gets the time of the change, for fields such as `doneAt`. */
 export function changeTask(
-  options: Context & {
-    task: Task;
-    kind: EventKind;
-    author: Author;
-    text?: string;
-    patch: (at: string) => TaskPatch;
-  },
+  options: Context &
+    NewEvent & {
+      task: Task;
+      author: Author;
+      patch: (at: string) => TaskPatch;
+    },
 ): Task {
   const { db, task } = options;
   const now = laterThan({ previous: task.updatedAt, now: options.now });

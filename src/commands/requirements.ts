@@ -10,6 +10,10 @@ export const REQUIRABLE = {
   release: ["by", "intent", "note"],
   done: ["by", "intent", "note"],
   reopen: ["by", "intent", "note"],
+  plan: ["by", "intent"],
+  comment: ["by"],
+  decision: ["by", "task"],
+  handoff: ["by"],
   message: ["by"],
 };
 

@@ -5,6 +5,7 @@ import { among, selectRows } from "../db/rows";
 import { searchProgress } from "../db/schema/derived";
 import { events } from "../db/schema/events";
 import { messages } from "../db/schema/messages";
+import { decisions } from "../db/schema/sessions";
 import { tasks } from "../db/schema/tasks";
 import { systemCode } from "../errors";
 import { unique } from "../input/types";
@@ -40,10 +41,12 @@ export const TASKS: Source = {
   base: 0,
   subject: events.taskId,
   passages({ db, ids }): Map<number, Passage[]> {
-    const rows = db.values<[number, string, string, string | null]>(
-      sql`select ${tasks.id}, ${tasks.title}, ${tasks.labels}, ${tasks.note} from ${tasks} where ${among(tasks.id, ids)}`,
+    const rows = db.values<[number, string, string, string | null, string | null]>(sql`
+      select id, title, labels, note, (select group_concat(atom, char(10)) from json_tree(plan))
+      from tasks where ${among(tasks.id, ids)}`);
+    const found = new Map(
+      rows.map(([id, title, labels, note, plan]) => [id, passagesOf({ title, labels, note, plan })]),
     );
-    const found = new Map(rows.map(([id, title, labels, note]) => [id, passagesOf({ title, labels, note })]));
     const past = db.values<[number, string, string | null, string | null]>(sql`
       select ${events.taskId}, ${events.kind}, ${events.text}, json_extract(${events.changes}, '$.note.from') as note
       from ${events} where ${among(events.taskId, ids)} and (note is not null or ${events.text} is not null)`);
@@ -65,8 +68,20 @@ export const MESSAGES: Source = {
     ),
 };
 
-const SOURCES = [TASKS, MESSAGES];
-const SAID: Record<string, string> = {};
+export const DECISIONS: Source = {
+  base: 2 * SPAN,
+  subject: events.decisionId,
+  passages: ({ db, ids }) =>
+    new Map(
+      selectRows(db, decisions, { where: among(decisions.id, ids) }).map(({ id, text }) => [
+        id,
+        passagesOf({ text }),
+      ]),
+    ),
+};
+
+const SOURCES = [TASKS, MESSAGES, DECISIONS];
+const SAID: Record<string, string> = { commented: "comment", decided: "decision", committed: "commit" };
 
 /** The spelling under which texts are compared. */
 export function fold(text: string): string {

@@ -1,15 +1,27 @@
 import { desc } from "drizzle-orm";
 import { among } from "../db/rows";
 import { messages } from "../db/schema/messages";
+import { decisions } from "../db/schema/sessions";
 import { tasks } from "../db/schema/tasks";
 import { optional, required } from "../input/fields";
 import { unique } from "../input/types";
 import * as values from "../input/values";
-import type { Message, Task } from "../model";
+import type { Decision, Message, Task } from "../model";
+import { newestDecisions } from "./decisions";
 import { currentCursor } from "./history";
 import { selectMessages } from "./messages";
 import { defineOperation } from "./operation";
-import { fold, MESSAGES, matchingIds, type Passage, type Source, TASKS, updateIndex } from "./search-index";
+import { offset } from "./paging";
+import {
+  DECISIONS,
+  fold,
+  MESSAGES,
+  matchingIds,
+  type Passage,
+  type Source,
+  TASKS,
+  updateIndex,
+} from "./search-index";
 import { selectTasks } from "./task-rows";
 
 /** `match` is an excerpt of the text that fits the query best. */
@@ -18,6 +30,7 @@ export type Hit<T> = T & { match: Passage };
 export interface SearchResults {
   tasks: Hit<Task>[];
   messages: Hit<Message>[];
+  decisions: Hit<Decision>[];
   more: boolean;
   cursor: number;
 }
@@ -27,20 +40,21 @@ const EXCERPT = 120;
 
 export const search = defineOperation({
   name: "search",
-  summary: "Find tasks and messages by their text, finished ones too",
+  summary: "Find tasks, messages and decisions by their text, finished ones too",
   writes: false,
   upkeep: updateIndex,
   input: {
     text: required(values.body, "Words that must all appear, in any order or letter case"),
     limit: optional(values.count, "The newest this many of each kind (default 20)"),
+    offset,
   },
   run({ input, ...context }): SearchResults {
     const { db } = context;
-    const { limit = 20 } = input;
+    const { limit = 20, offset = 0 } = input;
     const words = wordsOf(input.text);
     let more = false;
     const find = <T extends { id: number }>(source: Source, load: (ids: number[]) => T[]): Hit<T>[] => {
-      const ids = matchingIds({ db, source, words, limit: limit + 1 });
+      const ids = matchingIds({ db, source, words, limit: offset + limit + 1 }).slice(offset);
       more ||= ids.splice(limit).length > 0;
       if (ids.length === 0) return [];
       const passages = source.passages({ db, ids });
@@ -56,6 +70,7 @@ export const search = defineOperation({
       messages: find(MESSAGES, (ids) =>
         selectMessages({ db, where: among(messages.id, ids), orderBy: desc(messages.id) }),
       ),
+      decisions: find(DECISIONS, (ids) => newestDecisions({ db, where: among(decisions.id, ids) })),
       more,
       cursor: currentCursor({ db }),
     };

@@ -2,7 +2,7 @@ import { type SQL, sql } from "drizzle-orm";
 import { type Selection, selectRows } from "../db/rows";
 import { tasks } from "../db/schema/tasks";
 import { timeBefore } from "../input/duration";
-import { required } from "../input/fields";
+import { optional, required } from "../input/fields";
 import { type Ref, ref } from "../input/values";
 import type { Task } from "../model";
 import { findRow } from "./find";
@@ -11,6 +11,8 @@ import type { Context } from "./operation";
 export type TaskRow = typeof tasks.$inferSelect;
 
 export const taskId = required(ref, "The task's id or uid");
+
+export const someTask = optional(ref, "The task's id or uid; omit for the next one");
 
 export function selectTasks(options: Context & Selection): Task[] {
   return selectRows(options.db, tasks, options).map(taskReader(options));

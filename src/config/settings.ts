@@ -41,8 +41,8 @@ export async function loadSettings(flags: Overrides = {}): Promise<Settings> {
   const resolveKey = (key: ConfigKey): Sourced<unknown> => {
     if (flags[key] !== undefined) return { value: flags[key], source: "flag", origin: `--${key}` };
     const { variable: origin, fallback } = CONFIG_KEYS[key];
-    const fromEnv = variable(origin);
-    if (fromEnv) return { value: parseSetting(key, fromEnv, origin), source: "env", origin };
+    const fromEnv = variableSetting(key);
+    if (fromEnv !== undefined) return { value: fromEnv, source: "env", origin };
     if (key in project) return { value: project[key], source: "project", origin: paths.projectConfig };
     if (key in user) return { value: user[key], source: "user", origin: paths.userConfig };
     return { value: fallback, source: "default", origin: "default" };
@@ -51,9 +51,20 @@ export async function loadSettings(flags: Overrides = {}): Promise<Settings> {
   return { ...paths, ...values, localOnly: isOn("PIGEON_LOCAL_ONLY") } as Settings;
 }
 
+export function variableSetting<Key extends ConfigKey>(key: Key): Config[Key] | undefined {
+  const name = CONFIG_KEYS[key].variable;
+  const value = variable(name);
+  return value === undefined ? undefined : (parseSetting(key, value, name) as Config[Key]);
+}
+
 /** The server that commands go to, or null when they use the local queue. */
 export function remoteOf(settings: Settings): string | null {
   return settings.localOnly ? null : settings.remoteUrl.value;
+}
+
+/** The queue as a person would name it: its server's address, or its path. */
+export function placeOf(settings: Settings): string {
+  return remoteOf(settings) ?? settings.db.value;
 }
 
 export function projectOf(settings: Settings): Project {

@@ -12,6 +12,7 @@ export interface Selection {
   where?: SQL;
   orderBy?: SQL;
   limit?: number;
+  offset?: number;
 }
 
 type Row = Record<string, unknown>;
@@ -21,11 +22,11 @@ export function selectRows<T extends SQLiteTable>(
   table: T,
   selection: Selection = {},
 ): T["$inferSelect"][] {
-  const { where, orderBy, limit } = selection;
+  const { where, orderBy, limit, offset } = selection;
   const query = sql.raw(`select * from ${getTableName(table)}`);
   if (where) query.append(sql` where ${where}`);
   query.append(orderBy ? sql` order by ${orderBy}` : sql.raw(" order by rowid"));
-  if (limit !== undefined) query.append(sql` limit ${limit}`);
+  if (limit || offset) query.append(sql` limit ${limit ?? -1} offset ${offset ?? 0}`);
   const rows = db.all<Row>(query);
   for (const column of columnsOf(table)) {
     if (column.dataType !== "json") continue;

@@ -1,11 +1,13 @@
 import { invalid, within } from "../errors";
 
 /** The JSON shape of a value. `schema.ts` gives each its Zod type, and the CLI its kind of flag. */
-export type Form = "text" | "clearable" | "id" | "number" | "switch" | "list" | "ids";
+export type Form = "text" | "clearable" | "id" | "number" | "switch" | "list" | "ids" | "commits" | "object";
 
 export interface ValueType<In = unknown, Out = unknown> {
   form: Form;
   placeholder: string;
+  /** For a list whose items may hold commas: a command line repeats the flag instead. */
+  repeats?: boolean;
   /** Normalises a value or throws an error that names the cause. Its result is valid input again. */
   read(value: In): Out;
 }
@@ -14,6 +16,8 @@ export interface Field<In = unknown, Out = unknown, Required extends boolean = b
   type: ValueType<In, Out>;
   about: string;
   required: Required;
+  /** Its name on the command line, where that is not simply its key. */
+  flag?: string;
 }
 
 export type Fields = Record<string, Field>;
@@ -56,4 +60,8 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 
 export function kebabCase(key: string): string {
   return key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+}
+
+export function flagOf(fields: Fields, key: string): string {
+  return fields[key]?.flag ?? kebabCase(key);
 }

@@ -7,6 +7,15 @@ import { type Fields, type Form, type Input, isRecord } from "./fields";
 
 const id = z.union([z.int(), z.string()]);
 
+const commit = z.strictObject({
+  hash: z.string(),
+  identity: z.string(),
+  author: z.string(),
+  authoredAt: z.iso.datetime({ precision: 3 }),
+  subject: z.string(),
+  tasks: z.array(z.int()),
+});
+
 const FORMS: Record<Form, { schema: z.ZodMiniType; expected: string }> = {
   text: { schema: z.string(), expected: "text" },
   clearable: { schema: z.nullable(z.string()), expected: "text or null" },
@@ -15,6 +24,8 @@ const FORMS: Record<Form, { schema: z.ZodMiniType; expected: string }> = {
   switch: { schema: z.boolean(), expected: "true or false" },
   list: { schema: z.union([z.array(z.string()), z.string()]), expected: "text or a list of texts" },
   ids: { schema: z.union([z.array(id), id]), expected: "an id or a list of ids" },
+  commits: { schema: z.array(commit), expected: "a list of commits" },
+  object: { schema: z.looseObject({}), expected: "an object" },
 };
 
 const schemas = new WeakMap<Fields, z.ZodMiniType>();
@@ -36,7 +47,7 @@ export function schemaOf(fields: Fields): z.ZodMiniType {
 export function checkShape<F extends Fields>(fields: F, input: unknown): Input<F> {
   const [issue] = schemaOf(fields).safeParse(input).error?.issues.toReversed() ?? [];
   if (!issue) return input as Input<F>;
-  if (issue.code === "unrecognized_keys") {
+  if (issue.code === "unrecognized_keys" && issue.path.length === 0) {
     const [key = ""] = issue.keys;
     const known = Object.keys(fields);
     throw invalid(

@@ -12,6 +12,8 @@ export const LIMITS = {
   label: 100,
   url: 2048,
   prerequisites: 1000,
+  points: 100,
+  point: 5000,
 };
 
 /** A numeric id or a uid. */
@@ -32,6 +34,12 @@ export const priority = choice(PRIORITIES);
 export const priorities = commaList("list", (items) => items.map((item) => pick(PRIORITIES, item)));
 export const labels = commaList("a,b", readLabels);
 export const statuses = commaList("list", readStatuses);
+export const points: ValueType<string | readonly string[], string[]> = {
+  form: "list",
+  placeholder: "text",
+  repeats: true,
+  read: readPoints,
+};
 export const count = integer("n", 1, 1_000_000_000);
 export const port = integer("port", 0, 65_535);
 export const path = text("path", (value) => bounded(value, 4096));
@@ -80,6 +88,12 @@ function idList(limit: number): ValueType<Ref | readonly Ref[], Ref[]> {
     return unique(items.map(readRef));
   };
   return { ...commaList("ids", read), form: "ids" };
+}
+
+function readPoints(value: string | readonly string[]): string[] {
+  const items = [value].flat().filter((item) => item.trim());
+  if (items.length > LIMITS.points) throw invalid(`more than the limit of ${LIMITS.points} items.`);
+  return items.map((item) => bounded(item, LIMITS.point));
 }
 
 function readStatuses(items: string[]): Status[] {

@@ -4,7 +4,7 @@ import { listTasks, type QueueStatus, queueStatus, taskFiltersOf } from "../comm
 import { search } from "../commands/search";
 import { messageFiltersOf, type View } from "../commands/view";
 import type { Column } from "../config/keys";
-import { remoteOf, type Settings } from "../config/settings";
+import { placeOf, type Settings } from "../config/settings";
 import { isUnread, type Message, type Task } from "../model";
 import { correspondents, messageList } from "../output/messages";
 import type { Screen } from "../output/screen";
@@ -63,7 +63,7 @@ export function displayOf(
   const compact = flags.compact ?? false;
   const { columns, output } = settings;
   return {
-    place: remoteOf(settings) ?? settings.db.value,
+    place: placeOf(settings),
     reader: settings.by.value,
     compact,
     layout: {

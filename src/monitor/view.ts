@@ -1,7 +1,7 @@
-import { taskDetail } from "../output/history";
 import { labelLines } from "../output/labels";
 import { messageBlock } from "../output/messages";
 import type { Screen } from "../output/screen";
+import { taskDetail } from "../output/task-detail";
 import { countLines } from "../output/tasks";
 import { flow, oneLine, pad, splitToWidth, truncate, widthOf } from "../output/text";
 import { editorWindow } from "./editor";

@@ -1,49 +1,28 @@
-import type { TaskDetail } from "../commands/history";
-import { COLUMNS } from "../config/keys";
-import type { Activity, EventKind, Task } from "../model";
+import { clip } from "../clip";
+import type { Activity } from "../model";
+import { changeLines, describeActivity, describeTaskActivity } from "./activity";
 import type { Screen } from "./screen";
-import { taskGrid } from "./task-table";
-import { taskBlock } from "./tasks";
-import { hang, oneLine, pad, truncate, widthOf, wrap } from "./text";
+import { hang, oneLine, pad, widthOf, wrap } from "./text";
 import { when } from "./time";
 
-const BRIEF_TEXT = 160;
-const VERBS: Partial<Record<EventKind, string>> = { done: "finished", messaged: "posted", acked: "read" };
+const LOG_TEXT = 160;
 
-export function taskDetail(
-  { task, history, prerequisites, dependents }: TaskDetail,
-  screen: Screen,
-): string[] {
-  const columns = [...COLUMNS.filter((column) => column !== "uid" && column !== "after"), "uid" as const];
-  const section = (heading: string, lines: string[]): string[] =>
-    lines.length > 0 ? ["", screen.style.bold(heading), ...lines] : [];
-  const related = (tasks: readonly Task[]): string[] =>
-    taskGrid(tasks, ["id", "status", "title"], screen).rows;
-  return [
-    ...taskBlock(task, columns, screen),
-    ...section("Comes after", related(prerequisites)),
-    ...section("Needed by", related(dependents)),
-    ...section(
-      "History",
-      timeline(history, screen, (entry) => [
-        summary(entry),
-        ...(entry.text ? [entry.text] : []),
-        ...changeLines(entry, String),
-      ]),
-    ),
-  ];
+/** One task's history, with nothing cut. */
+export function taskHistory(entries: readonly Activity[], screen: Screen): string[] {
+  return timeline(entries, screen, (entry) => [
+    `${entry.by ?? ""} ${describeTaskActivity(entry)}`,
+    ...(entry.text ? [entry.text] : []),
+    ...changeLines(entry, String),
+  ]);
 }
 
-/** Activity across the queue: each entry names its task, and long texts are cut. */
+/** Activity across the queue: each entry names its subject, and long texts are cut. */
 export function activityLog(entries: readonly Activity[], screen: Screen): string[] {
-  const shorten = (text: string): string => truncate(oneLine(text), BRIEF_TEXT);
+  const shorten = (text: string): string => clip(oneLine(text), LOG_TEXT);
   return timeline(entries, screen, (entry) => [
-    summary(
-      entry,
-      entry.messageId === null ? `#${entry.taskId} ${entry.title}` : `message #${entry.messageId}`,
-    ),
+    `${entry.by ?? ""} ${describeActivity(entry)}`,
     ...(entry.text ? [shorten(entry.text)] : []),
-    ...(entry.kind === "added" || entry.messageId !== null ? [] : changeLines(entry, shorten)),
+    ...(entry.kind === "added" || entry.taskId === null ? [] : changeLines(entry, shorten)),
   ]);
 }
 
@@ -59,24 +38,6 @@ function timeline(
     const [head = "", ...rest] = describe(entry);
     const why = entry.intent ? wrap(`why: ${oneLine(entry.intent)}`, width - 2).map(screen.style.cyan) : [];
     const beneath = [...why, ...rest.flatMap((text) => wrap(text, width - 2))];
-    return hang(prefix, [...wrap(oneLine(head), width), ...hang("  ", beneath)]);
-  });
-}
-
-function summary(entry: Activity, subject = ""): string {
-  return [entry.by, VERBS[entry.kind] ?? entry.kind, subject].filter(Boolean).join(" ");
-}
-
-/** What the verb does not already say. */
-function changeLines(entry: Activity, show: (text: string) => string): string[] {
-  return Object.entries(entry.changes).flatMap(([field, { from, to }]) => {
-    const cleared = String(to ?? "") === "";
-    if (field === "status" || field === "waitingFor") return [];
-    if (field === "claimedBy") return cleared && from !== entry.by ? [`was ${from}'s claim`] : [];
-    if (field === "blockedBy" && cleared) return [];
-    if (entry.kind === "added" && field === "priority" && to === "normal") return [];
-    if (cleared) return [`${field} cleared`];
-    const before = field === "note" || String(from ?? "") === "" ? "" : `${show(String(from))} → `;
-    return [`${field}: ${before}${show(String(to))}`];
+    return hang(prefix, [...wrap(oneLine(head).trim(), width), ...hang("  ", beneath)]);
   });
 }

@@ -14,7 +14,9 @@ export interface Screen {
   now: number | null;
 }
 
-export const PLAIN = Object.fromEntries(TONES.map((tone) => [tone, String])) as unknown as Style;
+const PLAIN = Object.fromEntries(TONES.map((tone) => [tone, String])) as unknown as Style;
+
+export const UNSTYLED: Screen = { width: Number.POSITIVE_INFINITY, style: PLAIN, now: null };
 
 /** Touching `process.stdout`, as picocolors does, doubles start-up time; a pipe pays for neither. */
 export async function detectScreen(stream: Stream = STDOUT): Promise<Screen> {

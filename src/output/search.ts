@@ -25,6 +25,9 @@ export function searchLines(results: SearchResults, words: readonly string[], sc
     ...results.messages.flatMap((message) =>
       entry(`${style.bold(`message #${message.id}`)}  `, `${correspondents(message)}: ${message.match.text}`),
     ),
+    ...results.decisions.flatMap(({ id, supersededBy, match }) =>
+      entry(`${style.bold(`decision ${id}`)}  `, `${supersededBy ? "(superseded) " : ""}${match.text}`),
+    ),
   ];
   if (results.more) lines.push(style.dim("There are older matches; raise --limit."));
   return lines.length > 0 ? lines : ["No matches."];

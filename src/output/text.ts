@@ -1,6 +1,8 @@
+import { URL_PATTERN, withoutHalfUrl } from "../clip";
+import type { Style } from "./screen";
+
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what must not reach the terminal
 const UNSAFE = /[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
-const URL_PATTERN = /\b[a-z][a-z0-9+]{1,15}:\/\/\S+/i;
 
 let segmenter: Intl.Segmenter | undefined;
 
@@ -37,16 +39,13 @@ export function graphemes(text: string): string[] {
   return Array.from(segmenter.segment(text), (part) => part.segment);
 }
 
-/** Cuts plain text to `width` with an ellipsis. A URL goes whole: half of one would be a wrong link. */
+/** Cuts plain text to `width` with an ellipsis. */
 export function truncate(text: string, width: number): string {
   if (widthOf(text) <= width) return text;
   if (width < 1) return "";
   const [head = ""] = splitToWidth(text.slice(0, width * 16), width - 1);
   const kept = widthOf(head) < width ? head : "";
-  const wordStart = kept.lastIndexOf(" ") + 1;
-  const url = URL_PATTERN.exec(/\S*/.exec(text.slice(wordStart, kept.length + 20))?.[0] ?? "");
-  const cut = url && text[kept.length] !== " " ? Math.min(kept.length, wordStart + url.index) : kept.length;
-  return `${kept.slice(0, cut).trimEnd()}…`;
+  return `${withoutHalfUrl(kept, text).trimEnd()}…`;
 }
 
 /** Makes text printable and wraps it at spaces. A word wider than a line is split, unless it is a URL. */
@@ -61,6 +60,20 @@ export function wrap(text: string, width: number): string[] {
 export function hang(prefix: string, lines: readonly string[]): string[] {
   const indent = " ".repeat(widthOf(prefix));
   return lines.map((line, row) => (row === 0 ? prefix + line : line && indent + line));
+}
+
+/** A list whose items hang beneath their markers. */
+export function bullets(
+  items: readonly string[],
+  marker: (index: number) => string,
+  width: number,
+): string[] {
+  return items.flatMap((item, index) => hang(marker(index), wrap(item, width - widthOf(marker(index)))));
+}
+
+/** A headed block, or nothing if it has no lines. */
+export function section(heading: string, lines: readonly string[], style: Style): string[] {
+  return lines.length > 0 ? ["", style.bold(heading), ...lines] : [];
 }
 
 /** Joins styled pieces into lines, breaking only between them. */

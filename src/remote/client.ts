@@ -38,14 +38,14 @@ export async function connectRemote(url: string, options: ClientOptions): Promis
 
 /** A queue behind `pigeon serve`. */
 export class RemoteQueue implements Client {
-  readonly #url: string;
+  readonly place: string;
   readonly #options: ClientOptions;
   readonly #withheld: boolean;
   readonly #api: Treaty.Create<App>;
   #link: "untried" | "up" | "down" = "untried";
 
   constructor(url: string, options: ClientOptions, withheld: boolean) {
-    this.#url = url;
+    this.place = url;
     this.#options = options;
     this.#withheld = withheld;
     const token = withheld ? null : options.settings.remoteToken.value;
@@ -78,7 +78,7 @@ export class RemoteQueue implements Client {
         if (!sent || !writes) throw error;
         const hint =
           "It may have been applied. Once the server is back, check `pigeon log` before repeating it.";
-        throw new PigeonError("unconfirmed", `${this.#url} did not confirm the write.`, hint);
+        throw new PigeonError("unconfirmed", `${this.place} did not confirm the write.`, hint);
       }
     }
   }
@@ -128,17 +128,17 @@ export class RemoteQueue implements Client {
     if (!response || (response.status >= 502 && response.status <= 504)) {
       this.#setLink("down");
       const cause = timeout.aborted ? "does not answer" : "cannot be reached";
-      throw new NoAnswer(`The server at ${this.#url} ${cause}.`, !NEVER_SENT.test(systemCode(error?.value)));
+      throw new NoAnswer(`The server at ${this.place} ${cause}.`, !NEVER_SENT.test(systemCode(error?.value)));
     }
     if (response.status === 413)
       throw invalid("The request is over the server's limit of 1 MiB.", "Send less at a time.");
     if (protocol && protocol !== PROTOCOL) {
-      const message = `The server at ${this.#url} speaks protocol ${protocol}; this Pigeon speaks ${PROTOCOL}.`;
+      const message = `The server at ${this.place} speaks protocol ${protocol}; this Pigeon speaks ${PROTOCOL}.`;
       throw new PigeonError("version_mismatch", message, "Run the same Pigeon version on both machines.");
     }
     const body = error ? error.value : data;
     if (!protocol || !isRecord(body)) {
-      const message = `${this.#url} is not a Pigeon server (HTTP ${response.status}).`;
+      const message = `${this.place} is not a Pigeon server (HTTP ${response.status}).`;
       throw new PigeonError("not_pigeon", message, "Check the address and port with `pigeon whoami`.");
     }
     this.#setLink("up");

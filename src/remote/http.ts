@@ -1,7 +1,7 @@
 import { timingSafeEqual } from "node:crypto";
 import type { AnyElysia } from "elysia";
 import { type ErrorCode, type Failure, messageOf, PigeonError, systemCode, toFailure } from "../errors";
-import { pause } from "../pause";
+import { aborted, pause } from "../pause";
 import { MAX_BODY_BYTES } from "./protocol";
 
 /** What `serve` and `board` share: listening, checking a secret, and turning errors into replies. */
@@ -50,7 +50,7 @@ export async function listen(options: {
     );
   }
   await options.onListening(`http://${address(app.server?.port ?? port)}`);
-  if (!signal.aborted) await new Promise((resolve) => signal.addEventListener("abort", resolve));
+  await aborted(signal);
   await Promise.race([app.server?.stop(), pause(DRAIN_MS)]);
 }
 

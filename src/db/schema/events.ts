@@ -15,11 +15,14 @@ export const events = sqliteTable(
     intent: text(),
     taskId: integer().references(() => tasks.id),
     messageId: integer(),
+    handoffId: integer(),
+    decisionId: integer(),
     text: text(),
     changes: text({ mode: "json" }).$type<Changes>().notNull(),
   },
   (table) => [
     index("events_task").on(table.taskId),
     index("events_message").on(table.messageId).where(sql`messageId is not null`),
+    index("events_handoff").on(table.handoffId).where(sql`handoffId is not null`),
   ],
 );

@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { index, integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
-import { PRIORITIES, STATUSES } from "../../model";
+import { type Plan, PRIORITIES, STATUSES } from "../../model";
 
 /** SQLite uses a partial or expression index only for a query that spells it the same way. */
 export const isActive = sql`status <> 'done'`;
@@ -28,6 +28,7 @@ export const tasks = sqliteTable(
     claimedAt: text(),
     blockedAt: text(),
     doneAt: text(),
+    plan: text({ mode: "json" }).$type<Plan>(),
     // Last, so that reading the other columns never walks a long note's overflow pages.
     note: text(),
   },

@@ -1,0 +1,196 @@
+import { type SQL, sql } from "drizzle-orm";
+import { clip } from "../clip";
+import { among, countRows, selectRows } from "../db/rows";
+import { events } from "../db/schema/events";
+import { decisions } from "../db/schema/sessions";
+import { isReady, tasks, urgency } from "../db/schema/tasks";
+import { by } from "../input/values";
+import type { Activity, Counts, EventKind, Handoff, Task } from "../model";
+import { standing } from "./decisions";
+import { lastHandoff, newestHandoffs } from "./handoffs";
+import { selectActivity } from "./history";
+import { matchingMessages } from "./message-filters";
+import { selectMessages } from "./messages";
+import { type Context, defineOperation } from "./operation";
+import { queueStatus } from "./overview";
+import { taskMentions } from "./task-mentions";
+import { idleSince, selectTasks, staleSince } from "./task-rows";
+
+/** The first few of `total`. */
+export interface Some<T> {
+  items: T[];
+  total: number;
+}
+
+export type BriefTask = Pick<
+  Task,
+  "id" | "title" | "status" | "priority" | "claimedBy" | "blockedBy" | "note"
+>;
+export type BriefChange = Pick<Activity, "kind" | "by" | "intent" | "taskId" | "title" | "text">;
+type Said = { id: number; by: string | null; text: string };
+
+export interface Brief {
+  handoff:
+    | (Pick<Handoff, "id" | "by" | "createdAt" | "summary"> & Record<"nextSteps" | "blockers", Some<string>>)
+    | null;
+  newerHandoffs: Some<Pick<Handoff, "id" | "by">>;
+  /** Where `changes` starts: the handoff's cursor, or 0 with no handoff. */
+  since: number;
+  /** The newest of each sort: moves, new tasks, comments, commits and edits. */
+  changes: Some<BriefChange>;
+  next: BriefTask[];
+  blockers: Some<BriefTask>;
+  decisions: Some<Said>;
+  stale: Some<BriefTask>;
+  mentions: Some<Said>;
+  counts: Counts;
+  cursor: number;
+}
+
+const FEW = 5;
+const CANDIDATES = 3;
+const TEXT = 200;
+const SUMMARY = 800;
+/** How far back the diff looks for examples. Its total still counts everything. */
+const RECENT_EVENTS = 1000;
+const SORTS: readonly (readonly EventKind[])[] = [
+  ["claimed", "released", "blocked", "done", "reopened"],
+  ["added"],
+  ["commented"],
+  ["committed"],
+  ["updated", "planned"],
+];
+
+export const briefMe = defineOperation({
+  name: "briefMe",
+  summary: "Show the last handoff, what has changed since, and what to do next",
+  writes: false,
+  input: { by },
+  run({ input, ...context }): Brief {
+    const { db } = context;
+    const { counts, stale, cursor } = queueStatus.run({ ...context, input: {} });
+    const handoff = lastHandoff({ db, by: input.by });
+    const since = handoff?.cursor ?? 0;
+    const firstTasks = (where: SQL, total: number): Some<BriefTask> => ({
+      items: total > 0 ? selectTasks({ ...context, where, limit: FEW }).map(toBriefTask) : [],
+      total,
+    });
+    const counted = <T>(items: T[], table: string, where?: SQL): Some<T> => ({
+      items,
+      total: items.length < FEW ? items.length : countRows(db, table, where),
+    });
+    const newer = sql`createdAt > ${handoff?.createdAt} and deletedAt is null`;
+    const unread = input.by && matchingMessages({ by: input.by, mentioned: input.by, unread: true });
+    const newest = { orderBy: sql`id desc`, limit: FEW };
+    const others = handoff ? newestHandoffs({ db, where: newer, limit: FEW }) : [];
+    const mentions = unread ? selectMessages({ db, where: unread, ...newest }) : [];
+    return {
+      handoff: handoff ? toBriefHandoff({ ...context, handoff }) : null,
+      newerHandoffs: counted(
+        others.map(({ id, by }) => ({ id, by })),
+        "handoffs",
+        newer,
+      ),
+      since,
+      changes: {
+        items: sampleChanges({ ...context, since: Math.max(since, cursor - RECENT_EVENTS) }),
+        total: cursor - since,
+      },
+      next: candidates({ ...context, by: input.by }).map(toBriefTask),
+      blockers: firstTasks(sql`status = 'blocked'`, counts.blocked),
+      decisions: counted(
+        selectRows(db, decisions, { where: standing, ...newest }).map(toSaid),
+        "decisions",
+        standing,
+      ),
+      stale: firstTasks(idleSince(staleSince(context)), stale),
+      mentions: counted(
+        mentions.map((message) => toSaid({ ...message, text: message.body })),
+        "messages",
+        unread || undefined,
+      ),
+      counts,
+      cursor,
+    };
+  },
+});
+
+/** The caller's own claims, then ready work. */
+function candidates(options: Context & { by?: string }): Task[] {
+  const best = (where: SQL): Task[] =>
+    selectTasks({ ...options, where, orderBy: sql`${urgency}, id`, limit: CANDIDATES });
+  const own = options.by ? best(sql`status = 'claimed' and claimedBy = ${options.by}`) : [];
+  return [...own, ...best(isReady)].slice(0, CANDIDATES);
+}
+
+/** Takes from each sort in turn, so that fifty new tasks cannot crowd out one move. */
+function sampleChanges(options: Context & { since: number }): BriefChange[] {
+  const { db, since } = options;
+  const recent = db.values<[number, EventKind]>(
+    sql`select id, kind from events where id > ${since} order by id desc`,
+  );
+  const ranked = SORTS.flatMap((kinds) =>
+    recent
+      .filter(([, kind]) => kinds.includes(kind))
+      .slice(0, FEW)
+      .map(([id], rank) => ({ id, rank })),
+  );
+  const ids = ranked
+    .sort((a, b) => a.rank - b.rank)
+    .slice(0, 2 * FEW)
+    .map(({ id }) => id);
+  return selectActivity({ db, where: among(events.id, ids) })
+    .sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id))
+    .map(({ kind, by, intent, taskId, title, text }) => ({
+      kind,
+      by,
+      intent,
+      taskId,
+      title: shorten(title),
+      text: shorten(text),
+    }));
+}
+
+function toBriefHandoff(options: Context & { handoff: Handoff }): Brief["handoff"] {
+  const { id, by, createdAt, summary, nextSteps, blockers } = options.handoff;
+  const some = (texts: string[]): Some<string> => ({
+    items: texts.slice(0, FEW).map(shorten),
+    total: texts.length,
+  });
+  // A blocker that names only finished tasks is over.
+  const stillBlocks = (text: string): boolean => {
+    const ids = text.includes("#") ? taskMentions(text) : [];
+    return (
+      ids.length === 0 ||
+      countRows(options.db, "tasks", sql`${among(tasks.id, ids)} and status = 'done'`) < ids.length
+    );
+  };
+  return {
+    id,
+    by,
+    createdAt,
+    summary: clip(summary, SUMMARY),
+    nextSteps: some(nextSteps),
+    blockers: some(blockers.filter(stillBlocks)),
+  };
+}
+
+function toBriefTask({ id, title, status, priority, claimedBy, blockedBy, note }: Task): BriefTask {
+  return {
+    id,
+    title: shorten(title),
+    status,
+    priority,
+    claimedBy,
+    blockedBy: shorten(blockedBy),
+    note: shorten(note),
+  };
+}
+
+function toSaid({ id, by, text }: Said): Said {
+  return { id, by, text: shorten(text) };
+}
+
+function shorten<T extends string | null>(text: T): T {
+  return (text && clip(text, TEXT)) as T;
+}

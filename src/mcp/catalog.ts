@@ -1,0 +1,111 @@
+import { type Brief, briefMe } from "../commands/brief";
+import { initQueue } from "../commands/init";
+import { moveTask } from "../commands/move-to";
+import { addComment } from "../commands/notes";
+import type { Operation } from "../commands/operation";
+import { queueStatus } from "../commands/overview";
+import { CATEGORIES } from "../commands/table";
+import { addTask, updateTask } from "../commands/tasks";
+import { diagnose } from "../doctor/diagnose";
+import { invalid, quote } from "../errors";
+import { optional, required, type ValueType } from "../input/fields";
+import { choice, text } from "../input/types";
+import { briefLines } from "../output/brief";
+import { UNSTYLED } from "../output/screen";
+import { claimWhenReady } from "../routines/claim-when-ready";
+import { syncGitActivity } from "../routines/git";
+import type { Routine } from "../routines/routine";
+import { saveHandoff } from "../routines/save-handoff";
+import { waitForChanges } from "../routines/wait";
+import { didYouMean } from "../suggest";
+import { callTool, jsonSchemaOf, type Tool, toTool } from "./tool";
+
+const { internal: _, ...PUBLIC } = CATEGORIES;
+const SOURCES: Record<string, readonly (Operation | Routine)[]> = {
+  ...PUBLIC,
+  git: [syncGitActivity],
+  waiting: [waitForChanges, claimWhenReady],
+};
+/** The operations that an essential tool already offers. */
+const COVERED: readonly unknown[] = [briefMe, addTask, updateTask, moveTask, addComment];
+
+const EXTENDED = new Map(
+  Object.entries(SOURCES).map(([category, sources]) => [
+    category,
+    sources.filter((source) => !COVERED.includes(source)).map((source) => toTool(source)),
+  ]),
+);
+
+const toolName = text("name", (value) => value.trim());
+const anyObject: ValueType<object, object> = { form: "object", placeholder: "", read: (value) => value };
+const category = choice([...EXTENDED.keys()]);
+
+const getTools: Tool = {
+  name: "getTools",
+  description: "Browse the other tools. Give a category or a tool to get input schemas.",
+  readOnly: true,
+  fields: {
+    category: optional(category, [...EXTENDED.keys()].join(", ")),
+    tool: optional(toolName, "One tool's name"),
+  },
+  async run(params): Promise<object> {
+    const summary = ({ name, description }: Tool): object => ({ name, description });
+    const detail = (tool: Tool): object => ({ ...summary(tool), inputSchema: jsonSchemaOf(tool) });
+    if (params.tool !== undefined) return { tools: [detail(toolNamed(String(params.tool)))] };
+    if (params.category !== undefined)
+      return { tools: EXTENDED.get(category.read(String(params.category)))?.map(detail) };
+    return { categories: Array.from(EXTENDED, ([name, tools]) => ({ name, tools: tools.map(summary) })) };
+  },
+};
+
+const runTool: Tool = {
+  name: "runTool",
+  description: "Run any tool by name, such as listTasks, showTask, claimTask, planCard or search.",
+  readOnly: false,
+  fields: {
+    tool: required(toolName, "A name from getTools"),
+    params: optional(anyObject, "That tool's input"),
+  },
+  run: (params, caller) => callTool(toolNamed(String(params.tool)), params.params, caller),
+};
+
+const checkOnboarding: Tool = {
+  name: "checkOnboarding",
+  description: "Check the set-up: the queue's path, counts, and any problem with its fix.",
+  readOnly: true,
+  fields: {},
+  async run(_params, caller): Promise<object> {
+    const { ok, paths, findings } = await diagnose();
+    const status = ok ? await (await caller.client()).call(queueStatus, { by: caller.by }) : null;
+    return { ok, by: caller.by, db: paths.db.value, ...status, findings };
+  },
+};
+
+export const ESSENTIAL: readonly Tool[] = [
+  toTool(briefMe, {
+    description: "Call first in every session: the last handoff, what changed since, and what to work on.",
+    text: (brief, caller) => briefLines(brief as Brief, caller.by, UNSTYLED).join("\n"),
+  }),
+  toTool(saveHandoff, {
+    description: "Call last in every session. Links commits and returns a resume prompt; moves no card.",
+  }),
+  toTool(addTask, { name: "createCard", needsIntent: true }),
+  toTool(updateTask, { name: "updateCard", needsIntent: true }),
+  toTool(moveTask, { name: "moveCard", needsIntent: true }),
+  toTool(addComment),
+  toTool(initQueue, { name: "registerRepo" }),
+  checkOnboarding,
+  getTools,
+  runTool,
+];
+
+const TOOLS = new Map([...ESSENTIAL, ...[...EXTENDED.values()].flat()].map((tool) => [tool.name, tool]));
+
+export function toolNamed(name: string): Tool {
+  const tool = TOOLS.get(name.trim());
+  if (tool) return tool;
+  throw invalid(
+    `There is no tool ${quote(name)}.`,
+    `${didYouMean(name, [...TOOLS.keys()])}getTools lists them.`,
+  );
+}

@@ -1,0 +1,108 @@
+import * as z from "zod/mini";
+import type { Client } from "../client/client";
+import type { Operation } from "../commands/operation";
+import { someTask, taskId } from "../commands/task-rows";
+import { type Field, type Fields, type Input, optional, parseFields, required } from "../input/fields";
+import { checkShape, schemaOf } from "../input/schema";
+import { bounded, integer, text } from "../input/types";
+import { by, LIMITS } from "../input/values";
+import type { Routine } from "../routines/routine";
+
+export interface Caller {
+  client: () => Promise<Client>;
+  by: string;
+  signal: AbortSignal;
+}
+
+export interface Tool {
+  name: string;
+  description: string;
+  readOnly: boolean;
+  fields: Fields;
+  /** `params` has been checked against `fields`. */
+  run(params: Record<string, unknown>, caller: Caller): Promise<object>;
+  /** The result as text for a model; JSON by default. */
+  text?(result: object, caller: Caller): string;
+}
+
+const PAGE_ITEMS = 20;
+const PAGE_CHARACTERS = 30_000;
+/** Under the minute after which clients commonly give up on a call. */
+const WAIT_MS = { usual: 30_000, longest: 50_000 };
+
+/** An operation or routine as a tool: the server supplies `by`, a task's `id` is `cardId`, and lists come in pages. */
+export function toTool(
+  source: Operation | Routine,
+  overrides: Partial<Pick<Tool, "name" | "description" | "text">> & { needsIntent?: boolean } = {},
+): Tool {
+  const isCard = source.input.id === taskId || source.input.id === someTask;
+  const acts = source.input.by === by;
+  const fields: Fields = {};
+  for (const [key, field] of Object.entries<Field>(source.input)) {
+    if (key === "by" && acts) continue;
+    fields[key === "id" && isCard ? "cardId" : key] = adapt(key, field, overrides.needsIntent);
+  }
+  const once = async (input: Input<Fields>, caller: Caller): Promise<object> => {
+    const client = await caller.client();
+    if ("writes" in source) return client.call(source, input);
+    return source.run({ client, input: parseFields(source.input, input), signal: caller.signal });
+  };
+  return {
+    name: source.name,
+    description: `${source.summary}.`,
+    readOnly: "writes" in source && !source.writes,
+    ...overrides,
+    fields,
+    run(params, caller): Promise<object> {
+      const { cardId, ...parsed } = parseFields(fields, params) as Record<string, unknown>;
+      const input = { ...parsed, ...(isCard && { id: cardId }), ...(acts && { by: caller.by }) };
+      if ("timeout" in fields) return once({ ...input, timeout: parsed.timeout ?? WAIT_MS.usual }, caller);
+      return "offset" in fields
+        ? onePage(parsed, (limit) => once({ ...input, limit }, caller))
+        : once(input, caller);
+    },
+  };
+}
+
+export function callTool(tool: Tool, params: unknown, caller: Caller): Promise<object> {
+  return tool.run(checkShape(tool.fields, params ?? {}), caller);
+}
+
+export function jsonSchemaOf(tool: Tool): { type: "object" } {
+  const { $schema: _, ...schema } = z.toJSONSchema(schemaOf(tool.fields), {
+    // Zod spells out the safe-integer bounds of every integer, which tells a model nothing.
+    override: ({ jsonSchema }): void => {
+      delete jsonSchema.minimum;
+      delete jsonSchema.maximum;
+    },
+  });
+  return { ...schema, type: "object" };
+}
+
+function adapt(key: string, field: Field, needsIntent = false): Field {
+  if (key === "intent" && needsIntent)
+    return required(
+      text("why", (value) => bounded(value.trim(), LIMITS.intent)),
+      "Why, in at most 120 characters",
+    );
+  if (key === "timeout")
+    return optional(
+      integer("ms", 0, WAIT_MS.longest),
+      `Milliseconds to wait: ${WAIT_MS.usual} by default, at most ${WAIT_MS.longest}`,
+    );
+  return field;
+}
+
+/** Halves the page until it is small enough to read. Records are never cut. */
+async function onePage(
+  paging: { limit?: unknown; offset?: unknown },
+  fetch: (limit: number) => Promise<object>,
+): Promise<object> {
+  for (let limit = Math.min(Number(paging.limit ?? PAGE_ITEMS), 1000); ; limit = Math.ceil(limit / 2)) {
+    const result = await fetch(limit);
+    if (limit > 1 && JSON.stringify(result).length > PAGE_CHARACTERS) continue;
+    return "more" in result && result.more
+      ? { ...result, nextOffset: Number(paging.offset ?? 0) + limit }
+      : result;
+  }
+}

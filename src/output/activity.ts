@@ -1,0 +1,58 @@
+import type { Activity, EventKind, Plan } from "../model";
+
+/** The wording of history entries, shared by the terminal and the board. */
+
+const VERBS: Partial<Record<EventKind, string>> = {
+  done: "finished",
+  commented: "commented on",
+  committed: "committed to",
+  decided: "decided on",
+  messaged: "posted",
+  acked: "read",
+  "handoff-saved": "saved",
+  "handoff-edited": "edited",
+  "handoff-deleted": "deleted",
+};
+
+export function verbOf(kind: EventKind): string {
+  return VERBS[kind] ?? kind;
+}
+
+/** Such as "claimed #8 Fix the build". */
+export function describeActivity({
+  kind,
+  taskId,
+  title,
+  messageId,
+  handoffId,
+  decisionId,
+}: Activity): string {
+  if (taskId !== null) return `${verbOf(kind)} #${taskId} ${title}`;
+  if (messageId !== null) return `${verbOf(kind)} message #${messageId}`;
+  if (handoffId !== null) return `${verbOf(kind)} handoff ${handoffId}`;
+  return decisionId === null ? verbOf(kind) : `recorded decision ${decisionId}`;
+}
+
+/** The same, where the task is already known. */
+export function describeTaskActivity({ kind, decisionId }: Activity): string {
+  return decisionId === null ? verbOf(kind).replace(/ (on|to)$/, "") : `recorded decision ${decisionId}`;
+}
+
+/** What the verb does not already say. `show` may shorten a value. */
+export function changeLines(entry: Activity, show: (text: string) => string): string[] {
+  return Object.entries(entry.changes).flatMap(([field, change]) => {
+    const [from, to] = [textOf(field, change.from), textOf(field, change.to)];
+    if (field === "status" || field === "waitingFor" || (field === "blockedBy" && !to)) return [];
+    if (field === "claimedBy") return !to && from !== entry.by ? [`was ${from}'s claim`] : [];
+    if (field === "priority" && entry.kind === "added" && to === "normal") return [];
+    if (!to) return [`${field} cleared`];
+    const before = !from || field === "note" || field === "plan" ? "" : `${show(from)} → `;
+    return [`${field}: ${before}${show(to)}`];
+  });
+}
+
+function textOf(field: string, value: unknown): string {
+  if (field !== "plan" || !value) return String(value ?? "");
+  const { steps, acceptance } = value as Plan;
+  return [...steps, ...acceptance.map((criterion) => `done when: ${criterion}`)].join("; ");
+}

@@ -1,0 +1,116 @@
+import { clip } from "../clip";
+import type { Brief, BriefChange, BriefTask, Some } from "../commands/brief";
+import { STATUSES } from "../model";
+import { verbOf } from "./activity";
+import type { Screen } from "./screen";
+import { hang, oneLine, wrap } from "./text";
+import { when } from "./time";
+
+export const BRIEF_LIMIT = 2000;
+
+/** Characters for the summary and for an item, and items to a section. */
+interface Budget {
+  summary: number;
+  item: number;
+  items: number;
+}
+
+const BUDGETS: Budget[] = [
+  { summary: 800, item: 200, items: 5 },
+  { summary: 600, item: 150, items: 4 },
+  { summary: 500, item: 130, items: 3 },
+  { summary: 400, item: 110, items: 2 },
+  { summary: 300, item: 90, items: 1 },
+  { summary: 200, item: 60, items: 1 },
+  { summary: 80, item: 30, items: 1 },
+];
+
+/** The fullest brief that fits the limit. */
+export function briefLines(brief: Brief, reader: string | null, screen: Screen): string[] {
+  let lines: string[] = [];
+  for (const budget of BUDGETS) {
+    lines = render(brief, reader, { ...screen, now: screen.now ?? Date.now() }, budget);
+    if (lines.join("\n").length < BRIEF_LIMIT) break;
+  }
+  return lines;
+}
+
+function render(brief: Brief, reader: string | null, screen: Screen, budget: Budget): string[] {
+  const { handoff, counts, since } = brief;
+  const short = (text: string | null, share = 1): string =>
+    clip(oneLine(text ?? ""), Math.ceil(budget.item * share));
+  const heading = (text: string): string[] => wrap(text, screen.width).map(screen.style.bold);
+  const body = (text: string): string[] => hang("  ", wrap(text, screen.width - 2));
+  const section = <T>(
+    title: string,
+    some: Some<T>,
+    line: (item: T) => string,
+    rest: string,
+    most = budget.items,
+  ): string[] => {
+    const shown = some.items.slice(0, most).map(line);
+    const more = some.total > shown.length ? [`+${some.total - shown.length} more: pigeon ${rest}`] : [];
+    return some.total > 0 ? [...heading(title), ...[...shown, ...more].flatMap(body)] : [];
+  };
+  const name = (by: string | null): string => short(by ?? "somebody", 0.25);
+  const task = ({ id, title }: BriefTask, remark: string): string =>
+    `#${id} ${short(title, 0.6)} (${short(remark, 0.6)})`;
+  const said = ({ id, by, text }: { id: number; by: string | null; text: string }): string =>
+    `${id}. ${name(by)}: ${short(text)}`;
+  const change = ({ kind, by, taskId, title, intent, text }: BriefChange): string => {
+    const detail = text ?? intent;
+    const subject = `${by ? `${name(by)} ` : ""}${verbOf(kind)} #${taskId} ${short(title, detail ? 0.3 : 0.8)}`;
+    return detail ? `${subject}: ${short(detail, 0.7)}` : subject;
+  };
+
+  const whole = `handoff show ${handoff?.id}`;
+  const summary = clip(oneLine(handoff?.summary ?? ""), budget.summary);
+  const opening = handoff
+    ? [
+        ...heading(
+          `Last handoff (${handoff.id}, by ${name(handoff.by)}, ${when(handoff.createdAt, screen.now)})`,
+        ),
+        ...body(summary.endsWith("…") ? `${summary} (pigeon ${whole})` : summary),
+        ...section(
+          "Its next steps",
+          handoff.nextSteps,
+          (text) => `- ${short(text)}`,
+          whole,
+          budget.items + 1,
+        ),
+        ...section("Its blockers", handoff.blockers, (text) => `- ${short(text)}`, whole),
+      ]
+    : heading("No handoff yet");
+  const candidates = brief.next.map((next) =>
+    task(next, `${next.status === "claimed" ? "yours" : "ready"}, ${next.priority}`),
+  );
+  const mine = reader && /^[\w.-]{1,20}$/.test(reader) ? reader : "NAME";
+  return [
+    ...opening,
+    ...section(
+      "Newer handoffs",
+      brief.newerHandoffs,
+      ({ id, by }) => `${id} by ${name(by)}: pigeon handoff show ${id}`,
+      "handoff list",
+    ),
+    ...section(
+      handoff ? "Since then" : "Recently",
+      brief.changes,
+      change,
+      `log --since ${since}`,
+      2 * budget.items,
+    ),
+    ...heading("Work on next"),
+    ...(candidates.length > 0 ? candidates : ["Nothing is ready."]).flatMap(body),
+    ...section(
+      "Blocked",
+      brief.blockers,
+      (item) => task(item, [item.blockedBy, item.note].filter(Boolean).join(": ")),
+      "list --status blocked",
+    ),
+    ...section("Decisions", brief.decisions, said, "decision list"),
+    ...section("Stale claims", brief.stale, (item) => task(item, name(item.claimedBy)), "list --stale"),
+    ...section("Unread mentions", brief.mentions, said, `message list --unread --by ${mine}`),
+    ...wrap(`Pulse: ${STATUSES.map((status) => `${counts[status]} ${status}`).join(", ")}`, screen.width),
+  ];
+}

@@ -1,0 +1,58 @@
+import { clip } from "../clip";
+import type { Decision, Handoff } from "../model";
+import type { Screen } from "./screen";
+import { bullets, hang, oneLine, section, widthOf, wrap } from "./text";
+import { when } from "./time";
+
+export const HANDOFF_LISTS = {
+  workingOn: "Working on",
+  findings: "Findings",
+  nextSteps: "Next steps",
+  blockers: "Blockers",
+} as const;
+
+export function handoffLines(handoff: Handoff, screen: Screen): string[] {
+  const lists = Object.entries(HANDOFF_LISTS) as [keyof typeof HANDOFF_LISTS, string][];
+  return [
+    ...entryLines(handoff, [], handoff.summary, screen),
+    ...lists.flatMap(([key, heading]) =>
+      section(
+        heading,
+        bullets(handoff[key], () => "- ", screen.width),
+        screen.style,
+      ),
+    ),
+  ];
+}
+
+export function handoffList(handoffs: readonly Handoff[], screen: Screen): string[] {
+  const lines = handoffs.flatMap((handoff) =>
+    entryLines(handoff, [], clip(oneLine(handoff.summary), 200), screen),
+  );
+  return lines.length > 0 ? lines : ["No handoffs."];
+}
+
+export function decisionList(decisions: readonly Decision[], screen: Screen): string[] {
+  const lines = decisions.flatMap((decision) => {
+    const { taskId, supersedes, supersededBy } = decision;
+    const facts = [
+      taskId && `task #${taskId}`,
+      supersedes && `supersedes ${supersedes}`,
+      supersededBy && `superseded by ${supersededBy}`,
+    ];
+    return entryLines(decision, facts, decision.text, screen);
+  });
+  return lines.length > 0 ? lines : ["No decisions."];
+}
+
+function entryLines(
+  entry: { id: number; by: string | null; createdAt: string },
+  facts: readonly (string | number | null)[],
+  text: string,
+  screen: Screen,
+): string[] {
+  const id = `${screen.style.bold(`${entry.id}.`)} `;
+  const width = screen.width - widthOf(id);
+  const caption = [entry.by, when(entry.createdAt, screen.now), ...facts].filter(Boolean).join(" · ");
+  return hang(id, [...wrap(caption, width).map(screen.style.dim), ...wrap(text, width)]);
+}

@@ -1,0 +1,174 @@
+import { expect, setDefaultTimeout, test } from "bun:test";
+import { agent } from "./support/mcp";
+import { ids, project, range, TIMEOUT_MS } from "./support/project";
+import { serving } from "./support/server";
+
+setDefaultTimeout(TIMEOUT_MS);
+
+test.each(["local", "remote"])(
+  "one agent briefs, works and hands off, and a second picks it up (%s)",
+  async (where) => {
+    const p = project();
+    const place = where === "local" ? p : p.with((await serving(project())).client.env);
+    const first = await agent(place, "Claude Code");
+    await first.call("registerRepo");
+    expect(await first.call("checkOnboarding")).toMatchObject({
+      ok: true,
+      by: "claude-code",
+      counts: { pending: 0 },
+    });
+    expect((await first.call("briefMe")).handoff).toBeNull();
+    await first.call("createCard", { title: "auth middleware", labels: ["auth"], intent: "from the spec" });
+    await first.call("createCard", { title: "rotate tokens", after: [1], intent: "follows on" });
+    await first.call("moveCard", { cardId: "#1", to: "In Progress", intent: "starting" });
+    await first.call("updateCard", { cardId: 1, priority: "high", intent: "it blocks the rest" });
+    await first.run("planCard", { cardId: 1, steps: ["write it, then test it"] });
+    p.git("commit", "--allow-empty", "-m", "Wire up #1");
+    const saved = await first.call("saveHandoff", {
+      summary: "Middleware works",
+      workingOn: "#1, mostly",
+      nextSteps: ["rotate"],
+    });
+    expect(saved).toMatchObject({
+      handoff: { workingOn: ["#1, mostly"] },
+      linked: [{ taskId: 1 }],
+      touched: [{ id: 1, status: "claimed" }, { id: 2 }],
+    });
+    expect(saved.resumePrompt).toContain("briefMe");
+    await first.call("addComment", { cardId: 1, text: "one last thought" });
+    expect(
+      (await first.call("moveCard", { cardId: 1, to: "done", intent: "tests green" })).freed,
+    ).toMatchObject([{ id: 2 }]);
+
+    const second = await agent(place, "codex");
+    const { text } = (await second.raw("briefMe")).content[0];
+    for (const part of [
+      "Middleware works",
+      "- rotate",
+      "tests green",
+      "one last thought",
+      "Wire up #1",
+      "#2 rotate tokens (ready",
+    ])
+      expect(text).toContain(part);
+    expect((await second.run("loadHandoff")).handoff).toEqual(saved.handoff);
+    expect((await second.run("claimTask")).task).toMatchObject({ id: 2, claimedBy: "codex" });
+  },
+);
+
+test("there are exactly ten tools in at most 6,000 characters, and a handoff prompt", async () => {
+  const { client } = await agent(project(), "a");
+  const listed = await client.listTools();
+  expect(listed.tools.map((tool) => tool.name).join(" ")).toBe(
+    "briefMe saveHandoff createCard updateCard moveCard addComment registerRepo checkOnboarding getTools runTool",
+  );
+  expect(JSON.stringify(listed).length).toBeLessThanOrEqual(6000);
+  expect((await client.getPrompt({ name: "handoff" })).messages[0].content.text).toContain("saveHandoff");
+});
+
+test("moveCard keeps each move's guarantees, and every failure is structured", async () => {
+  const p = project();
+  p.ok("config", "--require", "done.note", "--by", "andrew");
+  const [ana, bob] = [await agent(p, "ana"), await agent(p, "bob")];
+  for (const intent of [undefined, " "])
+    expect((await ana.fails("createCard", { title: "a", intent })).message).toContain("intent");
+  await ana.call("runTool", { tool: "createCard", params: { title: "a", intent: "i" } });
+  const move = (to, more = {}) => ["moveCard", { cardId: 1, to, intent: "because", ...more }];
+  await ana.call(...move("claimed"));
+  for (const to of ["In Progress", "Backlog", "blocked"])
+    expect((await bob.fails(...move(to))).code).toBe("conflict");
+  expect((await ana.call(...move("Blocked"))).task).toMatchObject({ status: "blocked", note: "because" });
+  expect((await ana.fails(...move("done"))).message).toContain("done.note");
+  await ana.call(...move("done", { note: "n" }));
+  expect((await bob.call(...move("Backlog"))).task.status).toBe("pending");
+  expect(await ana.fails(...move("Review"))).toEqual({
+    code: "invalid_input",
+    message: expect.stringContaining("Review"),
+    hint: expect.stringContaining("pending"),
+  });
+  expect((await ana.fails(...move("done", { cardId: 9 }))).code).toBe("not_found");
+  expect((await ana.fails("runTool", { tool: "planCrd" })).hint).toContain("planCard");
+  expect((await ana.fails("runTool", { tool: "listTasks", params: { limit: "2" } })).message).toContain(
+    "limit",
+  );
+});
+
+test("getTools gives each tool's real schema", async () => {
+  const a = await agent(project(), "a");
+  const { categories } = await a.call("getTools");
+  for (const { name, tools } of categories) {
+    expect(tools).not.toBeEmpty();
+    for (const tool of (await a.call("getTools", { category: name })).tools) {
+      const error = await a.fails("runTool", { tool: tool.name, params: { unheardOf: 1 } });
+      expect(error.hint).toEndWith(
+        `Fields: ${Object.keys(tool.inputSchema.properties).join(", ") || "none"}.`,
+      );
+    }
+  }
+  expect((await a.call("getTools", { tool: "planCard" })).tools[0].inputSchema).toMatchObject({
+    required: ["cardId"],
+    additionalProperties: false,
+  });
+});
+
+test("long lists come in pages that hold every record once, uncut", async () => {
+  const a = await agent(project(), "a");
+  await a.run("addTasks", { list: range(45).join("\n") });
+  await a.call("updateCard", { cardId: 25, note: "x".repeat(50_000), intent: "long" });
+  const tasks = [];
+  for (let offset = 0; offset !== undefined; ) {
+    const page = await a.run("listTasks", { offset });
+    expect(page.tasks.length).toBeLessThanOrEqual(20);
+    tasks.push(...page.tasks);
+    offset = page.nextOffset;
+  }
+  expect(ids(tasks)).toEqual(range(45));
+  expect(tasks[24].note).toHaveLength(50_000);
+});
+
+test("waiting is time-limited, lets other calls through, and a cancelled waiter claims nothing", async () => {
+  const a = await agent(project(), "a");
+  expect((await a.fails("runTool", { tool: "waitForChanges", params: { timeout: 20 } })).code).toBe(
+    "timeout",
+  );
+  const cancelled = a.client.callTool(
+    { name: "runTool", arguments: { tool: "claimWhenReady" } },
+    { signal: AbortSignal.timeout(100) },
+  );
+  await expect(cancelled).rejects.toThrow();
+  const waiting = a.run("waitForChanges", { since: 0 });
+  await a.call("createCard", { title: "t", intent: "i" });
+  expect((await waiting).changes).toMatchObject([{ kind: "added" }]);
+  expect((await a.run("queueStatus")).counts.claimed).toBe(0);
+});
+
+test("the actor is --by, else PIGEON_BY, else the client's name in either protocol era", async () => {
+  const p = project();
+  const actor = async (...args) => (await (await agent(...args)).call("checkOnboarding")).by;
+  const shell = p.with({ PIGEON_BY: "variable" });
+  expect(await actor(shell, "client", ["--by", "flag"])).toBe("flag");
+  expect(await actor(shell, "client")).toBe("variable");
+  expect(await actor(p, "modern", [], { versionNegotiation: { mode: { pin: "2026-07-28" } } })).toBe(
+    "modern",
+  );
+});
+
+test("it writes only protocol to stdout, and exits when stdin closes", () => {
+  const request = (id, method, params) => `${JSON.stringify({ jsonrpc: "2.0", id, method, params })}\n`;
+  const input =
+    request(1, "initialize", {
+      protocolVersion: "2025-06-18",
+      capabilities: {},
+      clientInfo: { name: "a", version: "1" },
+    }) + request(2, "tools/call", { name: "registerRepo", arguments: {} });
+  const { code, out } = project().sh("(cat; sleep 1) | pigeon mcp", input);
+  expect(code).toBe(0);
+  expect(
+    ids(
+      out
+        .trim()
+        .split("\n")
+        .map((line) => JSON.parse(line)),
+    ),
+  ).toEqual([1, 2]);
+});
