@@ -55,12 +55,16 @@ export function isOutage(error: unknown): boolean {
 }
 
 /** Runs `read`, and says in any failure where the value came from. */
-export function within<T>(place: string, read: () => T, code?: ErrorCode): T {
+export function within<T>(place: string | (() => string), read: () => T, code?: ErrorCode): T {
   try {
     return read();
   } catch (error) {
     if (!(error instanceof PigeonError)) throw error;
-    throw new PigeonError(code ?? error.code, `${place}: ${error.message}`, error.hint);
+    throw new PigeonError(
+      code ?? error.code,
+      `${typeof place === "string" ? place : place()}: ${error.message}`,
+      error.hint,
+    );
   }
 }
 

@@ -1,17 +1,27 @@
 import {
+  chmodSync,
   closeSync,
+  copyFileSync,
   existsSync,
   fsyncSync,
   openSync,
   realpathSync,
   renameSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from "node:fs";
+import { dirname } from "node:path";
+import { invalid, systemCode } from "./errors";
 
 /** Readers see the old file or the whole new one, private to its owner. A symlink keeps pointing at it. */
 export function writeAtomically(path: string, chunks: Iterable<string>): void {
   const target = canonical(path);
+  // Renaming over a device such as /dev/null would replace it.
+  if (statSync(target, { throwIfNoEntry: false })?.isFile() === false)
+    throw invalid(`${path} is not a regular file.`, "Name a file.");
+  if (!existsSync(dirname(target)))
+    throw invalid(`There is no folder ${dirname(target)}.`, "Create it first.");
   const draft = `${target}.${process.pid}.tmp`;
   const descriptor = openSync(draft, "w", 0o600);
   try {
@@ -30,4 +40,19 @@ export function writeAtomically(path: string, chunks: Iterable<string>): void {
 /** One spelling for a path that may be reached through links. */
 export function canonical(path: string): string {
   return existsSync(path) ? realpathSync(path) : path;
+}
+
+export function isSameFile(a: string, b: string): boolean {
+  const [first, second] = [a, b].map((path) => statSync(path, { throwIfNoEntry: false }));
+  return first !== undefined && first.ino === second?.ino && first.dev === second.dev;
+}
+
+/** Does nothing if `source` does not exist. */
+export function copyWritable(source: string, copy: string): void {
+  try {
+    copyFileSync(source, copy);
+    chmodSync(copy, 0o600);
+  } catch (error) {
+    if (systemCode(error) !== "ENOENT") throw error;
+  }
 }

@@ -97,6 +97,7 @@ export const EVENT_KINDS = [
   "blocked",
   "done",
   "reopened",
+  "imported",
   "freed",
   "held",
   "messaged",

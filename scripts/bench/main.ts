@@ -6,6 +6,7 @@ import { benchMessages } from "./messages";
 import { benchRemote } from "./remote";
 import { benchSessions } from "./sessions";
 import { benchSwarm } from "./swarm";
+import { benchTransfer } from "./transfer";
 
 const SUITES: Record<string, () => Promise<void>> = {
   everyday: benchEveryday,
@@ -14,6 +15,7 @@ const SUITES: Record<string, () => Promise<void>> = {
   remote: benchRemote,
   swarm: benchSwarm,
   sessions: benchSessions,
+  transfer: benchTransfer,
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES);

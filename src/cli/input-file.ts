@@ -1,30 +1,35 @@
 import { expandPath } from "../config/settings";
 import { invalid, messageOf, systemCode } from "../errors";
 
-const MAX_BYTES = 512 * 1024 * 1024;
+export const MAX_INPUT_BYTES = 512 * 1024 * 1024;
 
 /** The text of a file, or of standard input for "-". */
 export async function readInputFile(path: string): Promise<string> {
   const name = nameOf(path);
   const file = path === "-" ? Bun.stdin : Bun.file(expandPath(path));
   const tooLarge = invalid(`${name} is over the limit of 512 MiB.`, "Split it.");
-  if (Number.isFinite(file.size) && file.size > MAX_BYTES) throw tooLarge;
+  if (Number.isFinite(file.size) && file.size > MAX_INPUT_BYTES) throw tooLarge;
+  const bytes = await (Number.isFinite(file.size) && file.size > 0
+    ? file.bytes()
+    : drain(file.stream())
+  ).catch((error: unknown) => {
+    const cause = systemCode(error) === "ENOENT" ? "there is no such file" : messageOf(error);
+    throw invalid(`Cannot read ${name}: ${cause}.`, "Check the path.");
+  });
+  if (!bytes) throw tooLarge;
+  return decodeText(bytes, name);
+}
+
+/** A pipe has no size to check beforehand. Null once it passes the limit. */
+async function drain(stream: ReadableStream<Uint8Array>): Promise<Uint8Array | null> {
   const chunks: Uint8Array[] = [];
   let size = 0;
-  try {
-    for await (const chunk of file.stream()) {
-      size += chunk.length;
-      if (size > MAX_BYTES) break;
-      chunks.push(chunk);
-    }
-  } catch (error) {
-    throw invalid(
-      `Cannot read ${name}: ${systemCode(error) === "ENOENT" ? "there is no such file" : messageOf(error)}.`,
-      "Check the path.",
-    );
+  for await (const chunk of stream) {
+    size += chunk.length;
+    if (size > MAX_INPUT_BYTES) return null;
+    chunks.push(chunk);
   }
-  if (size > MAX_BYTES) throw tooLarge;
-  return decodeText(Buffer.concat(chunks), name);
+  return Buffer.concat(chunks);
 }
 
 export function nameOf(path: string): string {

@@ -38,6 +38,11 @@ export const SECTIONS: Record<string, Group["commands"]> = {
     monitor: async () => (await import("./live")).monitor,
     serve: async () => (await import("./serve")).serve,
   },
+  "Moving queues": {
+    snapshot: async () => (await import("./transfer")).snapshot,
+    db: async () => (await import("./transfer")).db,
+    import: async () => (await import("./transfer")).importTracker,
+  },
   "Set-up": {
     init: async () => (await import("./setup")).init,
     config: async () => (await import("./config")).config,

@@ -40,14 +40,14 @@ export class LocalQueue implements Client {
   }
 
   /** Runs `work` on the queue. If there is none, `work` is tried on an empty one before any file is made. */
-  use<Result>(writes: boolean, work: (connection: Connection) => Result): Result {
+  use<Result>(writes: boolean, work: (connection: Connection) => Result, { rehearse = true } = {}): Result {
     try {
       const reused = this.#connection;
       const connection = this.#open();
       // A newer Pigeon may have upgraded the file since it was opened.
       if (writes && reused && connection) schemaVersion(connection, this.place);
-      const trial = connection ? undefined : onEmptyQueue(work);
-      if (!writes) return connection ? work(connection) : (trial as Result);
+      if (!writes) return connection ? work(connection) : onEmptyQueue(work);
+      if (!connection && rehearse) onEmptyQueue(work);
       const result = work(connection ?? this.#create());
       this.#writes++;
       this.#parking?.check();

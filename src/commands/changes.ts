@@ -131,7 +131,7 @@ function statesAround<T extends Task | Message>(options: { db: Db; entry: Activi
       ),
     ),
   });
-  const after = selectRows(db, events, { where: and(subject, gt(events.id, entry.id)) }).reduceRight(
+  const after = selectActivity({ db, where: and(subject, gt(events.id, entry.id)) }).reduceRight(
     undo,
     record,
   );

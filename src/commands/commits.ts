@@ -3,10 +3,8 @@ import { among, insertRow, selectRows, updateRow } from "../db/rows";
 import { commits } from "../db/schema/sessions";
 import { tasks } from "../db/schema/tasks";
 import { stableUid } from "../db/uid";
-import { invalid, quote } from "../errors";
 import { required, type ValueType } from "../input/fields";
-import { bounded } from "../input/types";
-import { LIMITS } from "../input/values";
+import { readCommitHash, title } from "../input/values";
 import type { Commit } from "../model";
 import { defineOperation } from "./operation";
 import { recordEvent } from "./record";
@@ -26,15 +24,12 @@ const seenCommits: ValueType<SeenCommit[], SeenCommit[]> = {
   form: "commits",
   placeholder: "",
   read: (list) =>
-    list.map((commit) => {
-      if (!/^[0-9a-f]{40,64}$/.test(commit.hash))
-        throw invalid(`${quote(commit.hash)} is not a commit hash.`);
-      return {
-        ...commit,
-        author: bounded(commit.author, LIMITS.title),
-        subject: bounded(commit.subject, LIMITS.title),
-      };
-    }),
+    list.map((commit) => ({
+      ...commit,
+      hash: readCommitHash(commit.hash),
+      author: title.read(commit.author),
+      subject: title.read(commit.subject),
+    })),
 };
 
 export const linkCommits = defineOperation({

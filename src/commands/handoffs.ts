@@ -129,7 +129,7 @@ export const deleteHandoff = defineOperation({
 /** Its edits' old and new values go too. */
 export function eraseHandoff({ db, id, at }: { db: Db; id: number; at: string }): void {
   updateRow(db, handoffs, id, { summary: "", ...EMPTY_LISTS, deletedAt: at });
-  db.update(events).set({ changes: {} }).where(eq(events.handoffId, id)).run();
+  db.update(events).set({ changes: "{}" }).where(eq(events.handoffId, id)).run();
 }
 
 /** The caller's own latest handoff, else anybody's. */

@@ -26,7 +26,9 @@ export const showTask = defineOperation({
   input: { id: taskId, limit: optional(values.count, "Only the newest this many history entries"), offset },
   run({ input, ...context }): TaskDetail {
     const task = findTask({ ...context, id: input.id });
-    const { items, more } = newestActivity({ ...context, ...input, where: eq(events.taskId, task.id) });
+    // By time, since a merge appends older events.
+    const selection = { where: eq(events.taskId, task.id), orderBy: sql`at desc, id desc` };
+    const { items, more } = newestActivity({ ...context, ...input, ...selection });
     const mayHaveCommits = more || input.offset || items.some((entry) => entry.kind === "committed");
     return {
       task,
@@ -65,11 +67,11 @@ export const listActivity = defineOperation({
   },
 });
 
-export function selectActivity(options: Paging & { db: Db; where?: SQL; newestFirst?: boolean }): Activity[] {
-  const { db, where = sql`1`, limit = -1, offset = 0 } = options;
+export function selectActivity(options: Paging & { db: Db; where?: SQL; orderBy?: SQL }): Activity[] {
+  const { db, where = sql`1`, orderBy = sql`id`, limit = -1, offset = 0 } = options;
   const rows = db.all<Omit<Activity, "changes"> & { changes: string }>(sql`
     select *, (select title from tasks where id = taskId) as title from events
-    where ${where} order by id ${sql.raw(options.newestFirst ? "desc" : "asc")} limit ${limit} offset ${offset}`);
+    where ${where} order by ${orderBy} limit ${limit} offset ${offset}`);
   return rows.map((row) => ({ ...row, changes: JSON.parse(row.changes) }));
 }
 
@@ -78,10 +80,13 @@ export function currentCursor(options: { db: Db }): number {
 }
 
 /** A page counted from the newest entry, returned oldest first. */
-function newestActivity(options: Paging & { db: Db; where?: SQL }): { items: Activity[]; more: boolean } {
+function newestActivity(options: Paging & { db: Db; where?: SQL; orderBy?: SQL }): {
+  items: Activity[];
+  more: boolean;
+} {
   const { items, more } = page({
     ...options,
-    select: (range) => selectActivity({ ...options, ...range, newestFirst: true }),
+    select: (range) => selectActivity({ orderBy: sql`id desc`, ...options, ...range }),
   });
   return { items: items.reverse(), more };
 }

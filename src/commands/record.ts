@@ -1,4 +1,4 @@
-import { inserter, updateRow } from "../db/rows";
+import { insertRows, updateRow } from "../db/rows";
 import { events } from "../db/schema/events";
 import { tasks } from "../db/schema/tasks";
 import { newUid } from "../db/uid";
@@ -17,10 +17,21 @@ type NewEvent = Omit<typeof events.$inferInsert, "id" | "uid" | "at" | "by" | "i
 export function recordEvent(options: Context & NewEvent & { author: Author; changes?: Changes }): void {
   const { db, now, author, kind, taskId, messageId, handoffId, decisionId, text, changes = {} } = options;
   const { by, intent } = author;
-  inserter(
-    db,
-    events,
-  )({ uid: newUid(), at: now, kind, by, intent, taskId, messageId, handoffId, decisionId, text, changes });
+  insertRows(db, events, [
+    {
+      uid: newUid(),
+      at: now,
+      kind,
+      by,
+      intent,
+      taskId,
+      messageId,
+      handoffId,
+      decisionId,
+      text,
+      changes: JSON.stringify(changes),
+    },
+  ]);
 }
 
 /** Applies a patch and records it. `patch` gets the time of the change, for fields such as `doneAt`. */

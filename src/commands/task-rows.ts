@@ -45,6 +45,10 @@ export function taskReader(context: Context): (row: TaskRow) => Task {
   return (row) => {
     if (row.status === "claimed") cutoff ??= staleSince(context);
     const stale = row.status === "claimed" && row.updatedAt <= (cutoff ?? "");
-    return { ...row, labels: row.labels ? row.labels.split(",") : [], stale };
+    return { ...row, labels: labelsOf(row), stale };
   };
+}
+
+export function labelsOf({ labels }: Pick<TaskRow, "labels">): string[] {
+  return labels ? labels.split(",") : [];
 }

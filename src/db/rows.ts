@@ -39,22 +39,29 @@ export function countRows(db: Db, table: string, where: SQL = sql`1`): number {
   return db.values<[number]>(sql.raw(`select count(*) from ${table} where `).append(where))[0]?.[0] ?? 0;
 }
 
-/** Prepares once for many rows. A column left out is null. */
-export function inserter<T extends SQLiteTable>(db: Db, table: T): (row: T["$inferInsert"]) => number {
-  const columns = columnsOf(table);
-  const statement = db.$client.prepare(`insert into ${getTableName(table)} ${assignment(columns, "values")}`);
-  return (row) => Number(statement.run(...encode(columns, row)).lastInsertRowid);
-}
-
 export function insertRow<T extends SQLiteTable>(
   db: Db,
   table: T,
   row: T["$inferInsert"],
 ): T["$inferSelect"] {
-  const id = inserter(db, table)(row);
+  const id = insertRows(db, table, [row]);
   const stored: Row = {};
   for (const { name } of columnsOf(table)) stored[name] = name === "id" ? id : ((row as Row)[name] ?? null);
   return stored as T["$inferSelect"];
+}
+
+/** One statement for all of `rows`; returns the last id. A column left out is null. */
+export function insertRows<T extends SQLiteTable>(
+  db: Db,
+  table: T,
+  rows: readonly T["$inferInsert"][],
+): number {
+  const columns = columnsOf(table);
+  const tuples = `${slots(columns)},`.repeat(rows.length).slice(0, -1);
+  const statement = db.$client.prepare(
+    `insert into ${getTableName(table)} ${names(columns)} values ${tuples}`,
+  );
+  return Number(statement.run(...encode(columns, rows)).lastInsertRowid);
 }
 
 /** A column left out is unchanged. */
@@ -66,9 +73,9 @@ export function updateRow<T extends SQLiteTable>(
 ): void {
   const columns = columnsOf(table).filter(({ name }) => (row as Row)[name] !== undefined);
   const statement = db.$client.prepare(
-    `update ${getTableName(table)} set ${assignment(columns, "=")} where id = ?`,
+    `update ${getTableName(table)} set ${names(columns)} = ${slots(columns)} where id = ?`,
   );
-  statement.run(...encode(columns, row), id);
+  statement.run(...encode(columns, [row]), id);
 }
 
 /** Matches any of `values` with one parameter, however many there are. */
@@ -80,13 +87,21 @@ function columnsOf(table: SQLiteTable): SQLiteColumn[] {
   return Object.values(getTableColumns(table));
 }
 
-function assignment(columns: SQLiteColumn[], operator: string): string {
-  return `(${columns.map(({ name }) => `"${name}"`)}) ${operator} (${columns.map(() => "?")})`;
+function names(columns: SQLiteColumn[]): string {
+  return `(${columns.map(({ name }) => `"${name}"`)})`;
 }
 
-function encode(columns: SQLiteColumn[], row: Row): SQLQueryBindings[] {
-  return columns.map((column) => {
-    const value = row[column.name] ?? null;
-    return (value === null ? null : column.mapToDriverValue(value)) as SQLQueryBindings;
-  });
+function slots(columns: SQLiteColumn[]): string {
+  return `(${columns.map(() => "?")})`;
+}
+
+function encode(columns: SQLiteColumn[], rows: readonly Row[]): SQLQueryBindings[] {
+  const values: unknown[] = [];
+  for (const row of rows) {
+    for (const column of columns) {
+      const value = row[column.name] ?? null;
+      values.push(value === null ? null : column.mapToDriverValue(value));
+    }
+  }
+  return values as SQLQueryBindings[];
 }

@@ -55,13 +55,7 @@ export function checkWriteAccess(db: string): Finding[] {
 export async function checkStrayQueues(db: string): Promise<Finding[]> {
   const strays = (await projectQueues(process.cwd())).filter((path) => path !== canonical(db));
   if (strays.length === 0) return [passed("other queues", "None in this project or its worktrees.")];
-  return strays.map((path) =>
-    warning(
-      "other queues",
-      `${path} is a separate queue.`,
-      "Look at it by setting PIGEON_DB to that path, and delete it once nothing in it is needed.",
-    ),
-  );
+  return strays.map((path) => warning("other queues", `${path} is a separate queue.`, mergeAdvice(path)));
 }
 
 export function checkSync(db: string): Finding[] {
@@ -81,13 +75,7 @@ export function checkSync(db: string): Finding[] {
     );
   }
   for (const copy of conflictCopies(db)) {
-    findings.push(
-      warning(
-        "sync",
-        `${copy} looks like a sync conflict copy.`,
-        "Look at it by setting PIGEON_DB to that path, and delete it once nothing in it is needed.",
-      ),
-    );
+    findings.push(warning("sync", `${copy} looks like a sync conflict copy.`, mergeAdvice(copy)));
   }
   return findings.length > 0 ? findings : [passed("sync", "Not in a synced folder, and no conflict copies.")];
 }
@@ -99,6 +87,10 @@ function conflictCopies(db: string): string[] {
     .filter((file) => file !== base && file.startsWith(name) && !/-(wal|shm)$/.test(file))
     .filter((file) => CONFLICT_COPY.test(file.slice(name.length).replace(/conflict/i, "conflict")))
     .map((file) => join(dir, file));
+}
+
+function mergeAdvice(path: string): string {
+  return `Preview \`pigeon db merge --from ${Bun.$.escape(path)}\`, repeat it with --apply, then delete that file.`;
 }
 
 function damaged(db: string, detail: string): Finding {

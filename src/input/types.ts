@@ -40,6 +40,7 @@ export function choice<T extends string>(options: readonly T[]): ValueType<strin
 
 /** The option that `value` names, ignoring case and stray spaces. */
 export function pick<T extends string>(options: readonly T[], value: string): T {
+  if (options.includes(value as T)) return value as T;
   const wanted = value.trim().toLowerCase();
   const match = options.find((option) => option.toLowerCase() === wanted);
   if (match !== undefined) return match;

@@ -66,6 +66,17 @@ export function readName(value: string): string {
   throw invalid(`${quote(value)} is not a name.`, "A name has no commas and starts with no dash.");
 }
 
+/** The nearest valid name to one from another system. */
+export function nameFrom(text = ""): string | null {
+  const words = text.match(/[\p{L}\p{N}_][\p{L}\p{N}_.@/]*/gu);
+  return words && readName(words.join("-").toLowerCase().slice(0, LIMITS.name));
+}
+
+export function readCommitHash(value: string): string {
+  if (/^[0-9a-f]{40,64}$/.test(value)) return value;
+  throw invalid(`${quote(value)} is not a commit hash.`);
+}
+
 export function readUrl(value: string): string {
   const address = bounded(value.trim(), LIMITS.url);
   if (URL.canParse(address) && !/\s/.test(address) && !hasControls(address)) return address;

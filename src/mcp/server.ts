@@ -8,7 +8,7 @@ import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { version } from "../../package.json";
 import type { Client } from "../client/client";
 import { toFailure } from "../errors";
-import { LIMITS } from "../input/values";
+import { nameFrom } from "../input/values";
 import { aborted } from "../pause";
 import { ESSENTIAL, toolNamed } from "./catalog";
 import { type Caller, callTool, jsonSchemaOf } from "./tool";
@@ -79,6 +79,5 @@ async function answer(name: string, params: unknown, caller: Caller): Promise<Ca
 /** Newer clients name themselves in each request, older ones once at the start. */
 function clientName(mcp: McpServer, context: ServerContext): string {
   const envelope: Record<string, { name?: string } | undefined> = context.mcpReq.envelope ?? {};
-  const name = (envelope[CLIENT_INFO_META_KEY] ?? mcp.server.getClientVersion())?.name ?? "";
-  return (name.match(/[\p{L}\p{N}_.]+/gu)?.join("-") ?? "mcp").toLowerCase().slice(0, LIMITS.name);
+  return nameFrom((envelope[CLIENT_INFO_META_KEY] ?? mcp.server.getClientVersion())?.name) ?? "mcp";
 }

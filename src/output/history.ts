@@ -22,7 +22,9 @@ export function activityLog(entries: readonly Activity[], screen: Screen): strin
   return timeline(entries, screen, (entry) => [
     `${entry.by ?? ""} ${describeActivity(entry)}`,
     ...(entry.text ? [shorten(entry.text)] : []),
-    ...(entry.kind === "added" || entry.taskId === null ? [] : changeLines(entry, shorten)),
+    ...(entry.kind === "added" || entry.kind === "imported" || entry.taskId === null
+      ? []
+      : changeLines(entry, shorten)),
   ]);
 }
 

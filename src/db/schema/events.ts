@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import { type Changes, EVENT_KINDS } from "../../model";
+import { EVENT_KINDS } from "../../model";
 import { tasks } from "./tasks";
 
 /** Append-only. Writers are serialised, so ids commit in order and serve as the change cursor. */
@@ -18,7 +18,8 @@ export const events = sqliteTable(
     handoffId: integer(),
     decisionId: integer(),
     text: text(),
-    changes: text({ mode: "json" }).$type<Changes>().notNull(),
+    /** `Changes` as JSON. It is left as text, because moving a queue copies far more events than it reads. */
+    changes: text().notNull(),
   },
   (table) => [
     index("events_task").on(table.taskId),

@@ -1,0 +1,43 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { mustRun } from "../scratch";
+import { timeProcess } from "./measure";
+import { emptyProject, type Project, type Size, seedTime, words } from "./seed";
+
+export interface Taskwarrior {
+  project: Project;
+  /** The file that was imported. */
+  exported: string;
+  importMs: number;
+}
+
+/** A Taskwarrior data folder with as many tasks, and as much text, as a seeded queue. Null if it is not installed. */
+export function taskwarriorWith({ done, pending }: Size): Taskwarrior | null {
+  if (!Bun.which("task")) return null;
+  const project = emptyProject();
+  writeFileSync(
+    join(project.cwd, ".taskrc"),
+    `data.location=${project.cwd}/.task\nconfirmation=off\nverbose=nothing\nhooks=off\n`,
+  );
+  mkdirSync(join(project.cwd, ".task"));
+  const tasks = Array.from({ length: done + pending }, (_, index) => {
+    const entry = seedTime(index).replace(/[-:]|\.\d+/g, "");
+    const state = index < done ? { status: "completed", end: entry } : { status: "pending" };
+    const annotations = index % 2 ? [{ entry, description: words(25) }] : undefined;
+    return JSON.stringify({
+      uuid: crypto.randomUUID(),
+      description: words(7),
+      entry,
+      modified: entry,
+      tags: ["docs"],
+      annotations,
+      ...state,
+    });
+  });
+  const exported = join(project.cwd, "tasks.json");
+  writeFileSync(exported, `[\n${tasks.join(",\n")}\n]\n`);
+  const importMs = timeProcess(["task", "import", exported], project);
+  // The first report moves finished tasks to their own file.
+  mustRun(["task", "count"], project);
+  return { project, exported, importMs };
+}

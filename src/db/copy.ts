@@ -1,0 +1,55 @@
+import { Database } from "bun:sqlite";
+import { mkdtempSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { PigeonError } from "../errors";
+import { canonical, copyWritable } from "../file-system";
+import { type Connection, LOCK_WAIT_MS } from "./connection";
+import { emptyQueue, explainStorageError, openQueue } from "./open";
+
+const FILES = ["", "-wal"];
+const QUIET_ATTEMPTS = 3;
+
+/**
+ * Runs `work` on a private copy of a queue, log included. Opening the original, even read-only, would
+ * leave files beside it, and could not upgrade an older one.
+ */
+export function withCopyOf<T>(path: string, work: (connection: Connection) => T): T {
+  const folder = mkdtempSync(join(tmpdir(), "pigeon-copy-"));
+  const copy = join(folder, "copy.db");
+  let connection: Connection | undefined;
+  try {
+    copyQueue(canonical(path), copy);
+    connection = openQueue(copy) ?? emptyQueue();
+    return work(connection);
+  } catch (thrown) {
+    const error = explainStorageError(thrown, path);
+    throw error instanceof PigeonError
+      ? new PigeonError(error.code, error.message.replace(copy, path), error.hint)
+      : error;
+  } finally {
+    connection?.close();
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+function copyQueue(source: string, copy: string): void {
+  const stamp = (): string =>
+    FILES.map((suffix) => statSync(source + suffix, { bigint: true, throwIfNoEntry: false }))
+      .map((stat) => `${stat?.size} ${stat?.mtimeNs}`)
+      .join();
+  for (let attempt = 0; attempt < QUIET_ATTEMPTS; attempt++) {
+    const before = stamp();
+    for (const suffix of FILES) copyWritable(source + suffix, copy + suffix);
+    if (stamp() === before) return;
+    for (const suffix of FILES) rmSync(copy + suffix, { force: true });
+  }
+  // It is being written all the time, so only SQLite can take a consistent picture.
+  const live = new Database(source, { readonly: true });
+  try {
+    live.run(`pragma busy_timeout = ${LOCK_WAIT_MS}`);
+    live.run("vacuum into ?", [copy]);
+  } finally {
+    live.close();
+  }
+}

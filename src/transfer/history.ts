@@ -1,0 +1,107 @@
+import { eq, sql } from "drizzle-orm";
+import type { Db } from "../db/connection";
+import { selectRows } from "../db/rows";
+import { events } from "../db/schema/events";
+import { stableUid } from "../db/uid";
+import type { Changes } from "../model";
+import type { Records, Row } from "./bundle";
+
+export type Event = Row<"events">;
+export type Subject = "taskId" | "messageId" | "handoffId" | "decisionId";
+
+type EventFields = Partial<Omit<Event, "changes"> & { changes: Changes }> & Pick<Event, "at" | "kind">;
+
+/** An event for something that came without one. Its uid comes from `seed`, so a second merge adds nothing. */
+export function madeUpEvent(seed: string, fields: EventFields): Event {
+  const {
+    at,
+    kind,
+    by = null,
+    taskId = null,
+    messageId = null,
+    handoffId = null,
+    decisionId = null,
+    text = null,
+    changes = {},
+  } = fields;
+  return {
+    id: 0,
+    uid: stableUid(`${kind} ${seed}`),
+    at,
+    kind,
+    by,
+    intent: null,
+    taskId,
+    messageId,
+    handoffId,
+    decisionId,
+    text,
+    changes: JSON.stringify(changes),
+  };
+}
+
+/** The union of two histories: the queue's, and the events that a merge will append to it. */
+export class History {
+  readonly appended: Event[] = [];
+  readonly #db: Db;
+  readonly #idByUid: Map<string, number>;
+  readonly #cursors = new Map<number, number>();
+  readonly #incoming: readonly Event[];
+  readonly #bySubject = new Map<Subject, Map<number | null, Event[]>>();
+  readonly #firstNewId: number;
+  #cursor: number;
+
+  /** The bundle already refers to records by the queue's ids. Its events get their new ids in place. */
+  constructor(db: Db, { events: incoming, handoffs }: Records) {
+    this.#db = db;
+    this.#incoming = incoming;
+    const known = db.values<[string, number]>(sql`select uid, id from events order by id`);
+    this.#idByUid = new Map(known);
+    this.#cursor = known.at(-1)?.[1] ?? 0;
+    this.#firstNewId = this.#cursor + 1;
+    const cursors = new Set(handoffs.map(({ cursor }) => cursor));
+    for (const event of incoming) {
+      const { id } = event;
+      this.#append(event);
+      if (cursors.has(id)) this.#cursors.set(id, event.id);
+    }
+  }
+
+  local(subject: Subject, id: number): Event[] {
+    return selectRows(this.#db, events, { where: eq(events[subject], id) });
+  }
+
+  incoming(subject: Subject, id: number): Event[] {
+    let groups = this.#bySubject.get(subject);
+    if (!groups) {
+      groups = Map.groupBy(this.#incoming, (event) => event[subject]);
+      this.#bySubject.set(subject, groups);
+    }
+    return groups.get(id) ?? [];
+  }
+
+  /** Whether the merge already appends something about this record, and so wakes those who watch it. */
+  mentions(subject: Subject, id: number): boolean {
+    return this.incoming(subject, id).some((event) => event.id >= this.#firstNewId);
+  }
+
+  /** Records a change that came with no event. */
+  explain(seed: string, fields: EventFields): Event {
+    const event = madeUpEvent(seed, fields);
+    this.#append(event);
+    return event;
+  }
+
+  cursorFor(incomingCursor: number): number {
+    return this.#cursors.get(incomingCursor) ?? this.#cursor;
+  }
+
+  #append(event: Event): void {
+    const known = this.#idByUid.get(event.uid);
+    event.id = known ?? ++this.#cursor;
+    if (known === undefined) {
+      this.#idByUid.set(event.uid, event.id);
+      this.appended.push(event);
+    }
+  }
+}

@@ -1,0 +1,90 @@
+import { quote } from "../../errors";
+import type { Priority, Status } from "../../model";
+import { anyText, ignored, listOf, needed, recordOf, textAs, time, wholeNumber } from "../readers";
+import { type Issue, type IssueReader, NO_PLACE, type Tracker } from "./tracker";
+
+const STATUSES = new Map<string, Status>([
+  ["open", "pending"],
+  ["pinned", "pending"],
+  ["in_progress", "claimed"],
+  ["hooked", "claimed"],
+  ["blocked", "blocked"],
+  ["deferred", "blocked"],
+  ["closed", "done"],
+]);
+const PRIORITIES: Priority[] = ["urgent", "high", "normal"];
+const HINT = "Expected Beads' issues.jsonl.";
+
+const SHAPE = {
+  id: anyText,
+  title: anyText,
+  description: anyText,
+  design: anyText,
+  acceptance_criteria: anyText,
+  notes: anyText,
+  status: textAs((text) => text.trim().toLowerCase().replace(/[ -]/g, "_")),
+  priority: textAs((text) => wholeNumber(text.replace(/^\s*p/i, ""))),
+  assignee: anyText,
+  labels: listOf(anyText),
+  external_ref: anyText,
+  created_at: time,
+  updated_at: time,
+  closed_at: time,
+  close_reason: anyText,
+  comments: listOf(recordOf({ author: anyText, text: anyText, created_at: time })),
+  dependencies: listOf(
+    recordOf({ depends_on_id: anyText, type: textAs((text) => text.trim().toLowerCase()) }),
+  ),
+  dependency_count: ignored,
+  dependent_count: ignored,
+  comment_count: ignored,
+};
+
+export const beads: Tracker = {
+  name: "Beads",
+  reader(skip): IssueReader {
+    const read = recordOf(SHAPE, (key) => skip(`field ${quote(key)}`, NO_PLACE));
+    return (record): Issue | null => {
+      const issue = read(record);
+      const { status = "open", priority = 2, dependencies = [] } = issue;
+      const key = needed(issue.id, "id", HINT).trim();
+      if (status === "tombstone") {
+        skip("issue", "it was deleted");
+        return null;
+      }
+      if (!STATUSES.has(status))
+        skip(`status ${quote(status)}`, "Pigeon has no such status, so the task is pending");
+      const blocking = dependencies.filter(({ type = "blocks" }) => type === "blocks");
+      for (const link of dependencies)
+        if (!blocking.includes(link)) skip(`${link.type} link`, "only blocking links order tasks");
+      const headed = (heading: string, text?: string): string | undefined => text && `${heading}:\n${text}`;
+      return {
+        key,
+        title: needed(issue.title, "title", HINT),
+        status: STATUSES.get(status) ?? "pending",
+        priority: PRIORITIES[priority] ?? "low",
+        owner: issue.assignee,
+        url: issue.external_ref,
+        labels: issue.labels,
+        texts: [
+          issue.description,
+          headed("Design", issue.design),
+          headed("Acceptance criteria", issue.acceptance_criteria),
+          headed("Notes", issue.notes),
+        ],
+        createdAt: issue.created_at,
+        updatedAt: issue.updated_at,
+        doneAt: status === "closed" ? issue.closed_at : undefined,
+        comments: [
+          ...(issue.comments ?? []).map(({ author, text, created_at }) => ({
+            by: author,
+            text,
+            at: created_at,
+          })),
+          { text: issue.close_reason && `Closed: ${issue.close_reason}`, at: issue.closed_at },
+        ],
+        after: blocking.flatMap((link) => link.depends_on_id?.trim() ?? []),
+      };
+    };
+  },
+};

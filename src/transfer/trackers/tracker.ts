@@ -1,0 +1,135 @@
+import { clip } from "../../clip";
+import { stableUid } from "../../db/uid";
+import { invalid, within } from "../../errors";
+import { unique } from "../../input/types";
+import * as values from "../../input/values";
+import { type Bundle, type Row, SkipList } from "../bundle";
+import { madeUpEvent } from "../history";
+import type { Placed } from "../json";
+import { completeTask, type PartialTask } from "../new-task";
+
+export interface Comment {
+  by?: string;
+  at?: string;
+  text?: string;
+}
+
+/** One record of another tracker, in Pigeon's terms. */
+export interface Issue
+  extends Pick<
+    PartialTask,
+    "title" | "status" | "priority" | "createdAt" | "updatedAt" | "claimedAt" | "doneAt"
+  > {
+  /** What makes it the same record in a later export. */
+  key: string;
+  owner?: string;
+  url?: string;
+  /** The parts of the note. */
+  texts: (string | undefined)[];
+  labels?: string[];
+  comments: Comment[];
+  /** The keys of the issues that block it. */
+  after: string[];
+}
+
+/** Null for a record that it has skipped. */
+export type IssueReader = (record: unknown) => Issue | null;
+
+export interface Tracker {
+  name: string;
+  reader(skip: (noun: string, why: string) => void): IssueReader;
+}
+
+export const NO_PLACE = "Pigeon has no such field";
+
+export function readTracker(tracker: Tracker, records: readonly Placed[], now: string): Bundle {
+  const skipped = new SkipList();
+  const issues = new Map<string, Issue & { place: string }>();
+  let current = "";
+  const read = tracker.reader((noun, why) => skipped.add(noun, why, current));
+  for (const { value, place } of records) {
+    current = place;
+    const issue = within(place, () => read(value));
+    if (issue && issues.has(issue.key))
+      throw invalid(`${place}: ${issue.key} is already on ${issues.get(issue.key)?.place}.`);
+    if (issue) issues.set(issue.key, Object.assign(issue, { place }));
+  }
+
+  // Oldest first, since that is the order in which tasks are claimed.
+  const ordered = [...issues.values()].sort(
+    (a, b) =>
+      Number((a.createdAt ?? "") > (b.createdAt ?? "")) - Number((a.createdAt ?? "") < (b.createdAt ?? "")),
+  );
+  const idOf = new Map(ordered.map(({ key }, index) => [key, index + 1]));
+  const bundle: Bundle = {
+    tasks: [],
+    messages: [],
+    handoffs: [],
+    decisions: [],
+    commits: [],
+    events: [],
+    ownIds: false,
+    skipped: [],
+  };
+  ordered.forEach((issue, index) => {
+    for (const key of issue.after.filter((other) => !idOf.has(other)))
+      skipped.add("blocking link", "the other issue is not among those imported", `${issue.key} → ${key}`);
+    const after = unique(issue.after.flatMap((key) => idOf.get(key) ?? [])).sort((a, b) => a - b);
+    const origin = `${tracker.name} ${issue.key}`;
+    within(issue.place, () => {
+      const task = completeTask(taskOf(issue, { id: index + 1, uid: stableUid(origin), origin, after }), now);
+      bundle.tasks.push(task);
+      for (const event of commentEvents(issue, task))
+        bundle.events.push(Object.assign(event, { id: bundle.events.length + 1 }));
+    });
+  });
+  return { ...bundle, skipped: skipped.list() };
+}
+
+/** What does not fit its field goes into the note. */
+function taskOf(
+  issue: Issue,
+  { id, uid, origin, after }: Pick<PartialTask, "id" | "uid" | "origin" | "after">,
+): PartialTask {
+  const { status, priority, createdAt, updatedAt, claimedAt, doneAt } = issue;
+  const title = within("title", () => values.title.read(clip(issue.title.trim(), values.LIMITS.title)));
+  const isLink = issue.url !== undefined && /^https?:\/\/\S+$/.test(issue.url) && URL.canParse(issue.url);
+  const texts = [
+    title === issue.title.trim() ? undefined : issue.title,
+    ...issue.texts,
+    isLink ? undefined : issue.url,
+  ];
+  return {
+    id,
+    uid,
+    origin,
+    after,
+    status,
+    priority,
+    createdAt,
+    updatedAt,
+    claimedAt,
+    doneAt,
+    title,
+    url: (isLink && issue.url) || null,
+    note: within("description", () => values.note.read(texts.filter((text) => text?.trim()).join("\n\n"))),
+    labels: within("labels", () =>
+      values.labels.read((issue.labels ?? []).map((label) => label.replace(/,\s*/g, " "))).join(),
+    ),
+    claimedBy: issue.status === "pending" ? null : values.nameFrom(issue.owner),
+  };
+}
+
+function commentEvents(issue: Issue, task: Row<"tasks">): Row<"events">[] {
+  return issue.comments.flatMap(({ by, at, text }) =>
+    text?.trim()
+      ? madeUpEvent(`${task.uid} ${at} ${by} ${text}`, {
+          kind: "commented",
+          at: at ?? task.updatedAt,
+          by: values.nameFrom(by),
+          taskId: task.id,
+          text: within("comment", () => values.body.read(text)),
+        })
+      : [],
+  );
+}

@@ -1,0 +1,217 @@
+import { expect, setDefaultTimeout, setSystemTime, test } from "bun:test";
+import * as fc from "fast-check";
+import { markAnnounced } from "../src/commands/changes";
+import { linkCommits } from "../src/commands/commits";
+import { addDecision } from "../src/commands/decisions";
+import { deleteHandoff, editHandoff, storeHandoff } from "../src/commands/handoffs";
+import { showTask } from "../src/commands/history";
+import { ackMessage, addMessage, replyToMessage, resolveMessage } from "../src/commands/messages";
+import { moveTask } from "../src/commands/move-to";
+import { addComment, planCard } from "../src/commands/notes";
+import { addTask, updateTask } from "../src/commands/tasks";
+import { PRIORITIES, STATUSES } from "../src/model";
+import { KINDS } from "../src/transfer/bundle";
+import { merge } from "../src/transfer/merge";
+import { readSnapshot } from "../src/transfer/snapshot-read";
+import { SHAPES } from "../src/transfer/snapshot-shapes";
+import { writeSnapshot } from "../src/transfer/snapshot-write";
+import { memoryQueue } from "./support/memory";
+import { afterTest, TIMEOUT_MS } from "./support/project";
+
+setDefaultTimeout(TIMEOUT_MS);
+
+const quiet = () => {};
+const rows = (queue, query) => queue.connection.sqlite.prepare(query).all();
+const exported = (queue) => writeSnapshot(queue.connection.db, quiet).chunks.join("");
+const mergeInto = ({ connection }, text, apply = true) =>
+  merge({
+    connection,
+    bundle: readSnapshot(JSON.parse(text), new Date().toISOString(), quiet),
+    apply,
+    progress: quiet,
+  });
+const dump = (queue) =>
+  [...KINDS, "task_counts"]
+    .map((table) => rows(queue, `select * from ${table}`))
+    .concat([rows(queue, "select * from links order by 1, 2")]);
+
+function copyOf(queue) {
+  const copy = memoryQueue();
+  mergeInto(copy, exported(queue));
+  return copy;
+}
+
+/** Everything in a queue, with uids in place of the ids that differ between copies. */
+function content(queue) {
+  const snapshot = JSON.parse(exported(queue));
+  const uid = (kind, id) => snapshot[kind].find((record) => record.id === id)?.uid;
+  const references = {
+    taskId: "tasks",
+    messageId: "messages",
+    replyTo: "messages",
+    handoffId: "handoffs",
+    decisionId: "decisions",
+    supersedes: "decisions",
+    cursor: "events",
+  };
+  const portable = (key, value) => {
+    if (key === "id") return undefined;
+    if (key in references) return uid(references[key], value);
+    return Array.isArray(value) && typeof value[0] === "number"
+      ? value.map((id) => uid("tasks", id)).sort()
+      : value;
+  };
+  return KINDS.map((kind) => snapshot[kind].map((record) => JSON.stringify(record, portable)).sort());
+}
+
+const id = fc.integer({ min: 1, max: 4 });
+const by = fc.constantFrom("ana", "bob");
+const text = fc.string({ unit: fc.constantFrom(...'ab"\\\n é🐦\x9b,'), minLength: 1, maxLength: 4 });
+const step = (operation, fields, requiredKeys = Object.keys(fields)) =>
+  fc.tuple(fc.constant(operation), fc.record(fields, { requiredKeys }));
+const details = {
+  title: text,
+  note: text,
+  labels: text,
+  priority: fc.constantFrom(...PRIORITIES),
+  after: fc.array(id, { maxLength: 2 }),
+};
+const commit = id.chain((task) =>
+  id.map((n) => [
+    {
+      hash: `${n}`.repeat(40),
+      identity: `${n}`,
+      author: "a",
+      authoredAt: "2099-01-01T00:00:00.000Z",
+      subject: "s",
+      tasks: [task],
+    },
+  ]),
+);
+const steps = fc.array(
+  fc.oneof(
+    { weight: 3, arbitrary: step(addTask, details, ["title"]) },
+    { weight: 4, arbitrary: step(updateTask, { id, ...details }, ["id"]) },
+    {
+      weight: 4,
+      arbitrary: step(moveTask, {
+        id,
+        by,
+        to: fc.constantFrom(...STATUSES),
+        intent: text,
+        force: fc.boolean(),
+      }),
+    },
+    step(addComment, { id, text }),
+    step(planCard, { id, steps: text }),
+    step(addMessage, { body: text, by, to: by }),
+    step(replyToMessage, { id, body: text }),
+    step(ackMessage, { id, by }),
+    step(resolveMessage, { id }),
+    step(markAnnounced, { ids: id, name: by }),
+    step(storeHandoff, { summary: text, by, nextSteps: text }),
+    step(editHandoff, { id, summary: text, findings: text }, ["id"]),
+    step(deleteHandoff, { id }),
+    step(addDecision, { text, task: id, supersedes: id }, ["text"]),
+    step(linkCommits, { commits: commit }),
+  ),
+  { maxLength: 40, size: "max" },
+);
+
+/** The clock ticks once a step, so two copies that start at one time make ties as well as races. */
+function play(queue, script, start = 0) {
+  afterTest(() => void setSystemTime());
+  script.forEach(([operation, input], tick) => {
+    setSystemTime(Date.UTC(2026, 0, 1) + start + tick);
+    queue.attempt(operation, input);
+  });
+  return queue;
+}
+
+test("export then import is the identity", async () => {
+  const property = fc.property(steps, (script) => {
+    const original = play(memoryQueue(), script);
+    expect(dump(copyOf(original))).toEqual(dump(original));
+  });
+  await fc.assert(property, { seed: 7, numRuns: 150 });
+});
+
+test("diverged copies agree both ways; a preview tells the truth; a second or older merge changes nothing", async () => {
+  const property = fc.property(steps, steps, steps, (shared, left, right) => {
+    const a = play(memoryQueue(), shared);
+    const older = exported(a);
+    const b = play(copyOf(a), right, 1000);
+    play(a, left, 1000);
+    const [fromA, fromB] = [exported(a), exported(b)];
+    const preview = mergeInto(a, fromB, false);
+    expect(exported(a)).toBe(fromA);
+    expect(mergeInto(a, fromB)).toEqual({ ...preview, applied: true });
+    mergeInto(b, fromA);
+    expect(content(a)).toEqual(content(b));
+    const settled = dump(a);
+    for (const again of [fromB, fromA, older, exported(b)]) mergeInto(a, again);
+    expect(dump(a)).toEqual(settled);
+    expect(dump(copyOf(a))).toEqual(settled);
+  });
+  await fc.assert(property, { seed: 8, numRuns: 200 });
+});
+
+test("snapshots carry every table and column that is not derived or short-lived", () => {
+  const queue = memoryQueue();
+  const exempt = /^(task_counts|links|search_.*|requests)$/;
+  const tables = rows(queue, "select name from sqlite_master where type = 'table'").map(({ name }) => name);
+  expect(tables.filter((name) => !exempt.test(name)).sort()).toEqual(KINDS.toSorted());
+  for (const kind of KINDS) {
+    const columns = rows(queue, `select name from pragma_table_info('${kind}')`).map(({ name }) => name);
+    expect(Object.keys(SHAPES[kind])).toEqual(expect.arrayContaining(columns));
+  }
+});
+
+test("changes to different fields both survive; on one field the later wins and the other stays in history", () => {
+  const a = play(memoryQueue(), [[addTask, { title: "start" }]]);
+  const b = copyOf(a);
+  play(a, [[updateTask, { id: 1, title: "earlier", priority: "high" }]], 10);
+  play(b, [[updateTask, { id: 1, title: "later", note: "kept" }]], 20);
+  play(a, [[moveTask, { id: 1, to: "done" }]], 30);
+  expect(mergeInto(a, exported(b)).conflicts).toEqual([{ id: 1, field: "title", kept: "incoming" }]);
+  const { task, history } = a.call(showTask, { id: 1 });
+  expect(task).toMatchObject({ title: "later", priority: "high", note: "kept", status: "done" });
+  expect(history.flatMap(({ changes }) => changes.title?.to ?? [])).toEqual(["start", "earlier", "later"]);
+});
+
+test("a cycle made of both sides' links is broken and reported", () => {
+  const a = play(memoryQueue(), [
+    [addTask, { title: "a" }],
+    [addTask, { title: "b" }],
+  ]);
+  const b = play(copyOf(a), [[updateTask, { id: 2, after: [1] }]], 10);
+  play(a, [[updateTask, { id: 1, after: [2] }]], 10);
+  expect(mergeInto(a, exported(b)).skipped).toMatchObject([{ why: "it would close a cycle" }]);
+  expect(rows(a, "select * from links")).toHaveLength(1);
+});
+
+test("records with no uid match by content, identical ones stay distinct, and a hand edit is applied", () => {
+  const queue = memoryQueue();
+  const { task } = queue.call(addTask, { title: "twin" });
+  const short = JSON.stringify({
+    version: 1,
+    tasks: [{ title: "twin" }, { title: "twin" }],
+    messages: [{ body: "@ana hi" }],
+  });
+  expect(mergeInto(queue, short)).toMatchObject({
+    tasks: { added: 1, unchanged: 1 },
+    messages: { added: 1 },
+  });
+  queue.call(moveTask, { id: 2, to: "done" });
+  const before = dump(queue);
+  mergeInto(queue, short);
+  expect(dump(queue)).toEqual(before);
+
+  const edited = JSON.parse(exported(queue));
+  Object.assign(edited.tasks[0], {
+    title: "by hand",
+    updatedAt: new Date(Date.parse(task.updatedAt) + 5000).toISOString(),
+  });
+  mergeInto(queue, JSON.stringify(edited));
+  expect(queue.call(showTask, { id: 1 }).task.title).toBe("by hand");
+});

@@ -1,0 +1,153 @@
+import { expect, setDefaultTimeout, test } from "bun:test";
+import { existsSync } from "node:fs";
+import { project, TIMEOUT_MS } from "./support/project";
+
+setDefaultTimeout(TIMEOUT_MS);
+
+const jsonLines = (...records) => records.map((record) => JSON.stringify(record)).join("\n");
+const importing = (p, from, text, ...flags) =>
+  p.json("import", "--from", from, "--file", p.write("export", text), ...flags);
+const TIMES = { created_at: "2026-01-01T10:00:00-08:00", updated_at: "2026-01-02T00:00:00Z" };
+
+test("Beads issues keep their state, text, comments and blocking links, and the rest is reported", () => {
+  const p = project();
+  const dependencies = [
+    ["bd-1", "blocks"],
+    ["bd-gone", "blocks"],
+    ["bd-1", "parent-child"],
+  ].map(([depends_on_id, type]) => ({ depends_on_id, type }));
+  const file = jsonLines(
+    {
+      id: "bd-1",
+      title: "same",
+      status: "in_progress",
+      priority: 0,
+      assignee: "Crew/Emma",
+      labels: ["a", "b"],
+      description: "d",
+      design: "x",
+      ...TIMES,
+    },
+    {
+      id: "bd-2",
+      title: "same",
+      priority: 4,
+      dependencies,
+      comments: [{ author: "ana", text: "hello", created_at: TIMES.updated_at }],
+      ...TIMES,
+    },
+    {
+      id: "bd-3",
+      title: "t".repeat(600),
+      status: "closed",
+      closed_at: TIMES.updated_at,
+      external_ref: "https://example.com/3",
+      ...TIMES,
+    },
+    { id: "bd-4", title: "deleted", status: "tombstone" },
+  );
+  const preview = importing(p, "beads", `\ufeff${file.replaceAll("\n", "\r\n\r\n")}`);
+  expect(preview).toMatchObject({ applied: false, tasks: { added: 3 } });
+  expect(existsSync(p.db)).toBe(false);
+  expect(preview.skipped.map(({ what }) => what.replace(/ \(.*/, ""))).toEqual([
+    "1 × parent-child link",
+    "1 × issue",
+    "1 × blocking link",
+  ]);
+  importing(p, "beads", file, "--apply");
+  expect(p.json("list", "--all").tasks).toMatchObject([
+    {
+      status: "claimed",
+      priority: "urgent",
+      claimedBy: "crew/emma",
+      labels: ["a", "b"],
+      note: "d\n\nDesign:\nx",
+      createdAt: "2026-01-01T18:00:00.000Z",
+    },
+    { status: "pending", priority: "low", after: [1], waitingFor: [1] },
+    {
+      status: "done",
+      doneAt: "2026-01-02T00:00:00.000Z",
+      url: "https://example.com/3",
+      note: "t".repeat(600),
+    },
+  ]);
+  expect(p.ok("show", "2")).toMatch(/ana commented\s+hello/);
+  expect(p.json("search", "bd-3").tasks).toMatchObject([{ id: 3 }]);
+  expect(importing(p, "beads", file, "--apply")).toMatchObject({
+    tasks: { added: 0, updated: 0 },
+    events: { added: 0 },
+  });
+});
+
+test("a later export updates only what the source changed, and an older one undoes nothing", () => {
+  const p = project();
+  const first = { id: "bd-1", title: "first", description: "from Beads", ...TIMES };
+  importing(p, "beads", jsonLines(first), "--apply");
+  p.ok("update", "1", "--note", "edited here");
+  p.ok("done", "1");
+  for (const issue of [{ ...first, title: "renamed", updated_at: "2099-01-01T00:00:00Z" }, first]) {
+    importing(p, "beads", jsonLines(issue), "--apply");
+    expect(p.json("list", "--all").tasks).toMatchObject([
+      { title: "renamed", note: "edited here", status: "done" },
+    ]);
+  }
+});
+
+test("GitHub issues are known by their URL, also with no times", () => {
+  const p = project();
+  const issue = (repo, more) => ({
+    number: 1,
+    title: repo,
+    state: "OPEN",
+    url: `https://github.com/o/${repo}/issues/1`,
+    ...more,
+  });
+  const comments = [{ author: { login: "Ana" }, body: "me too", createdAt: "2026-01-03T00:00:00Z" }];
+  const first = issue("a", {
+    body: "text",
+    labels: [{ name: "priority: high" }, { name: "a, b" }],
+    comments,
+  });
+  importing(p, "github", JSON.stringify([first, issue("b")], null, 2), "--apply");
+  importing(p, "github", JSON.stringify([issue("b", { state: "CLOSED" })]), "--apply");
+  expect(p.json("list", "--all").tasks).toMatchObject([
+    { status: "pending", priority: "high", labels: ["priority: high", "a b"], note: "text", url: first.url },
+    { status: "done" },
+  ]);
+  expect(p.ok("show", "1")).toMatch(/ana commented\s+me too/);
+});
+
+test("an export from the real Taskwarrior imports through a pipe", () => {
+  const p = project();
+  p.write("../.taskrc", "confirmation=off\nverbose=nothing\n");
+  const script = `mkdir ~/.task; task add one +docs priority:H project:site; task add two depends:1; task add later wait:2099-01-01
+    task add finished; task add dropped; task 1 annotate remark; task 1 start; task 5 delete; task 4 done
+    task export | pigeon import --from taskwarrior --file - --apply --json`;
+  expect(JSON.parse(p.sh(script).out)).toMatchObject({
+    tasks: { added: 4 },
+    skipped: [{ why: "it was deleted" }],
+  });
+  const tasks = Object.fromEntries(p.json("list", "--all").tasks.map((task) => [task.title, task]));
+  expect(tasks).toMatchObject({
+    one: { status: "claimed", priority: "high", labels: ["docs"], note: "Project: site" },
+    two: { after: [tasks.one.id] },
+    later: { status: "blocked" },
+    finished: { status: "done" },
+  });
+  expect(p.ok("search", "remark")).toContain("one");
+});
+
+test.each([
+  ["beads", '{"id": "a", "title": "t"}\n{"id": "b", "tit', "line 2: the JSON is cut off"],
+  ["beads", '{"id": "a", "title": "t"}\n\n{"id": "a", "title": "u"}', "line 3: a is already on line 1"],
+  ["beads", '{"id": "a", "title": "t", "created_at": "yesterday"}', "line 1: created_at"],
+  ["github", '[{"uuid": "u", "description": "d"}]', "record 1: title is missing"],
+  ["taskwarrior", '{"id": "bd-1", "title": "t"}', "line 1: uuid is missing"],
+])("a faulty %s file is refused with its place and cause (%#)", (from, content, cause) => {
+  const p = project({ git: false });
+  expect(
+    p.fails(2, "import", "--from", from, "--file", p.write("export", content), "--apply").message,
+  ).toContain(cause);
+  expect(existsSync(p.db)).toBe(false);
+});
