@@ -22,7 +22,14 @@ const SHAPE = {
   design: anyText,
   acceptance_criteria: anyText,
   notes: anyText,
-  status: textAs((text) => text.trim().toLowerCase().replace(/[ -]/g, "_")),
+  status: textAs(
+    (text) =>
+      text
+        .normalize("NFKC")
+        .toLowerCase()
+        .match(/\p{L}+/gu)
+        ?.join("_") ?? text,
+  ),
   priority: textAs((text) => wholeNumber(text.replace(/^\s*p/i, ""))),
   assignee: anyText,
   labels: listOf(anyText),
@@ -53,7 +60,10 @@ export const beads: Tracker = {
         return null;
       }
       if (!STATUSES.has(status))
-        skip(`status ${quote(status)}`, "Pigeon has no such status, so the task is pending");
+        skip(
+          `status ${quote(status)}`,
+          "Pigeon has no such status, so the task is blocked until you release it",
+        );
       const blocking = dependencies.filter(({ type = "blocks" }) => type === "blocks");
       for (const link of dependencies)
         if (!blocking.includes(link)) skip(`${link.type} link`, "only blocking links order tasks");
@@ -61,7 +71,7 @@ export const beads: Tracker = {
       return {
         key,
         title: needed(issue.title, "title", HINT),
-        status: STATUSES.get(status) ?? "pending",
+        status: STATUSES.get(status) ?? "blocked",
         priority: PRIORITIES[priority] ?? "low",
         owner: issue.assignee,
         url: issue.external_ref,
