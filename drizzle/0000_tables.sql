@@ -121,6 +121,7 @@ CREATE TABLE `tasks` (
 CREATE UNIQUE INDEX `tasks_uid` ON `tasks` (`uid`);--> statement-breakpoint
 CREATE INDEX `tasks_status` ON `tasks` (`status`);--> statement-breakpoint
 CREATE INDEX `tasks_active` ON `tasks` (`id`) WHERE status <> 'done';--> statement-breakpoint
+CREATE INDEX `tasks_finished` ON `tasks` (`status`,`doneAt`) WHERE status = 'done';--> statement-breakpoint
 CREATE INDEX `tasks_labels` ON `tasks` (`labels`,`status`);--> statement-breakpoint
 CREATE INDEX `tasks_ready` ON `tasks` (`status`,`waitingFor`) WHERE status = 'pending' and waitingFor = '[]';--> statement-breakpoint
 CREATE INDEX `tasks_urgent` ON `tasks` (`status`,`waitingFor`,case priority when 'urgent' then 0 when 'high' then 1 when 'normal' then 2 else 3 end) WHERE status = 'pending' and waitingFor = '[]';

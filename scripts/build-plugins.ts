@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { BunPlugin } from "bun";
+import { pageAssets } from "../src/board/assets";
 import { ROOT } from "./scratch";
 
 export const MAIN = join(ROOT, "src", "main.ts");
@@ -34,5 +35,14 @@ export const singleDrizzle: BunPlugin = {
         loader: "js",
       };
     });
+  },
+};
+
+/** Puts the bundled board into the build, in place of the code that would bundle it at run time. */
+export const embeddedPage: BunPlugin = {
+  name: "embedded page",
+  async setup(build): Promise<void> {
+    const contents = `export const pageAssets = async () => (${JSON.stringify(await pageAssets())});`;
+    build.onLoad({ filter: /board[/\\]assets\.ts$/ }, () => ({ contents, loader: "js" }));
   },
 };

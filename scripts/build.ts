@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { MAIN, oneStartUpChunk, singleDrizzle } from "./build-plugins";
+import { embeddedPage, MAIN, oneStartUpChunk, singleDrizzle } from "./build-plugins";
 import { BINARY, isolatedEnv, mustRun, ROOT, scratchFolder } from "./scratch";
 
 /** Everyday calls, most common first. Their bytecode is laid out together, so less of the file is paged in. */
@@ -20,7 +20,7 @@ export async function compile(entry: string, outfile: string, bytecodeOrder?: st
     bytecode: true,
     format: "esm",
     splitting: true,
-    plugins: [oneStartUpChunk, singleDrizzle],
+    plugins: [embeddedPage, oneStartUpChunk, singleDrizzle],
     compile: {
       outfile,
       // Pigeon runs inside other people's projects.
@@ -55,7 +55,7 @@ export async function buildPackage(): Promise<void> {
     naming: "[name].cjs",
     target: "bun",
     format: "cjs",
-    plugins: [singleDrizzle],
+    plugins: [embeddedPage, singleDrizzle],
     minify: true,
     bytecode: true,
   });

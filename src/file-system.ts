@@ -56,3 +56,11 @@ export function copyWritable(source: string, copy: string): void {
     if (systemCode(error) !== "ENOENT") throw error;
   }
 }
+
+export function createIfMissing(path: string, content: string, mode?: number): void {
+  try {
+    writeFileSync(path, content, { flag: "wx", mode });
+  } catch (error) {
+    if (systemCode(error) !== "EEXIST") throw error;
+  }
+}

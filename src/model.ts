@@ -52,6 +52,13 @@ export interface Handoff {
   updatedAt: string;
 }
 
+export const HANDOFF_LISTS = [
+  ["workingOn", "Working on"],
+  ["findings", "Findings"],
+  ["nextSteps", "Next steps"],
+  ["blockers", "Blockers"],
+] as const;
+
 export interface Decision {
   id: number;
   uid: string;

@@ -1,5 +1,6 @@
 import { cpus } from "node:os";
 import { buildBinary } from "../build";
+import { benchBoard } from "./board";
 import { benchEveryday } from "./everyday";
 import { benchLive } from "./live";
 import { benchMessages } from "./messages";
@@ -16,6 +17,7 @@ const SUITES: Record<string, () => Promise<void>> = {
   swarm: benchSwarm,
   sessions: benchSessions,
   transfer: benchTransfer,
+  board: benchBoard,
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES);

@@ -36,6 +36,7 @@ export const SECTIONS: Record<string, Group["commands"]> = {
     wait: async () => (await import("./wait")).wait,
     watch: async () => (await import("./live")).watch,
     monitor: async () => (await import("./live")).monitor,
+    board: async () => (await import("./board")).board,
     serve: async () => (await import("./serve")).serve,
   },
   "Moving queues": {

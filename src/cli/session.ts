@@ -13,6 +13,8 @@ export class Session {
   readonly json: boolean;
   /** Where the client's notices go. A full-screen command points this at its own display. */
   onNotice: (text: string) => void = (text) => this.say(text);
+  onLink: (up: boolean) => void = (up) =>
+    this.onNotice(up ? "The server is back." : "Lost the server; trying again…");
   readonly #overrides: Overrides;
   #settings?: Settings;
   #client?: Client;
@@ -37,7 +39,7 @@ export class Session {
       settings,
       lasting: this.#lasting,
       onNotice: (text) => this.onNotice(text),
-      onLink: (up) => this.onNotice(up ? "The server is back." : "Lost the server; trying again…"),
+      onLink: (up) => this.onLink(up),
     });
     this.#client ??= client;
     return this.#client;

@@ -3,7 +3,7 @@ import { clip } from "../clip";
 import { among, countRows, selectRows } from "../db/rows";
 import { events } from "../db/schema/events";
 import { decisions } from "../db/schema/sessions";
-import { isReady, tasks, urgency } from "../db/schema/tasks";
+import { isReady, tasks } from "../db/schema/tasks";
 import { by } from "../input/values";
 import type { Activity, Counts, EventKind, Handoff, Task } from "../model";
 import { standing } from "./decisions";
@@ -14,7 +14,7 @@ import { selectMessages } from "./messages";
 import { type Context, defineOperation } from "./operation";
 import { queueStatus } from "./overview";
 import { taskMentions } from "./task-mentions";
-import { idleSince, selectTasks, staleSince } from "./task-rows";
+import { idleSince, ordering, selectTasks, staleSince } from "./task-rows";
 
 /** The first few of `total`. */
 export interface Some<T> {
@@ -118,7 +118,7 @@ export const briefMe = defineOperation({
 /** The caller's own claims, then ready work. */
 function candidates(options: Context & { by?: string }): Task[] {
   const best = (where: SQL): Task[] =>
-    selectTasks({ ...options, where, orderBy: sql`${urgency}, id`, limit: CANDIDATES });
+    selectTasks({ ...options, where, orderBy: ordering("priority"), limit: CANDIDATES });
   const own = options.by ? best(sql`status = 'claimed' and claimedBy = ${options.by}`) : [];
   return [...own, ...best(isReady)].slice(0, CANDIDATES);
 }

@@ -1,4 +1,4 @@
-import { invalid } from "../errors";
+import { invalid, PigeonError } from "../errors";
 import { type Fields, optional, parseFields, required } from "../input/fields";
 import { pick, text, toggle } from "../input/types";
 import * as values from "../input/values";
@@ -31,14 +31,19 @@ export const moveTask = defineOperation({
   input: {
     id: taskId,
     to: required(column, "pending (Backlog), claimed (In Progress), blocked or done"),
+    from: optional(column, "Refuse unless it is still in this column"),
     note: { ...note, about: "A new current note; blocking falls back to the intent" },
     blockedBy: blockTask.input.blockedBy,
     force: optional(toggle, "Override another's claim, or unfinished prerequisites"),
     by: values.by,
     intent: values.intent,
   },
-  run({ input: { to, ...given }, ...context }): Moved {
-    const { status } = findTask({ ...context, id: given.id });
+  run({ input: { to, from, ...given }, ...context }): Moved {
+    const { id, status, claimedBy } = findTask({ ...context, id: given.id });
+    if (from && from !== status) {
+      const message = `Task ${id} has moved: it is now ${status}${claimedBy ? `, and ${claimedBy}'s` : ""}.`;
+      throw new PigeonError("conflict", message, "Look at it again before moving it.");
+    }
     const moves = {
       pending: status === "done" ? reopenTask : releaseTask,
       claimed: claimTask,

@@ -1,5 +1,5 @@
-import { and, sql } from "drizzle-orm";
-import { isReady, urgency } from "../db/schema/tasks";
+import { and } from "drizzle-orm";
+import { isReady } from "../db/schema/tasks";
 import { invalid, PigeonError } from "../errors";
 import { optional, required } from "../input/fields";
 import { choice, toggle } from "../input/types";
@@ -8,7 +8,7 @@ import { ACTIVE_STATUSES, type EventKind, idList, type Status, type Task } from 
 import { type Context, defineOperation } from "./operation";
 import { updateDependents } from "./prerequisites";
 import { type Author, changeTask, type TaskPatch } from "./record";
-import { findTask, hasLabel, selectTasks, someTask, taskId } from "./task-rows";
+import { findTask, hasLabel, ordering, selectTasks, someTask, taskId } from "./task-rows";
 
 /** `overrode` names the owner when the move went through on somebody else's claim. */
 export interface Moved {
@@ -149,10 +149,9 @@ export const reopenTask = defineOperation({
   },
 });
 
-function nextTask(options: Context & { label?: string[]; order?: string }): Task {
+function nextTask(options: Context & { label?: string[]; order?: "oldest" | "priority" }): Task {
   const where = and(isReady, ...(options.label ?? []).map(hasLabel));
-  const orderBy = options.order === "priority" ? sql`${urgency}, id` : undefined;
-  const [task] = selectTasks({ ...options, where, orderBy, limit: 1 });
+  const [task] = selectTasks({ ...options, where, orderBy: ordering(options.order), limit: 1 });
   if (task) return task;
   throw new PigeonError("nothing_to_claim", "No task is ready to claim.", "`pigeon list` shows the queue.");
 }

@@ -5,14 +5,14 @@ import { taskCounts } from "../db/schema/task-counts";
 import { isActive, isReady, tasks } from "../db/schema/tasks";
 import { invalid } from "../errors";
 import { optional, type Parsed } from "../input/fields";
-import { toggle } from "../input/types";
+import { choice, toggle } from "../input/types";
 import * as values from "../input/values";
 import { ACTIVE_STATUSES, type Counts, STATUSES, type Status, type Task } from "../model";
 import { currentCursor } from "./history";
 import { matchingMessages } from "./message-filters";
 import { defineOperation } from "./operation";
 import { offset, page } from "./paging";
-import { hasLabel, idleSince, selectTasks, staleSince } from "./task-rows";
+import { hasLabel, idleSince, ordering, selectTasks, staleSince } from "./task-rows";
 
 export const taskFilters = {
   all: optional(toggle, "Include done tasks"),
@@ -47,6 +47,10 @@ export const listTasks = defineOperation({
   writes: false,
   input: {
     ...taskFilters,
+    order: optional(
+      choice(["oldest", "priority", "finished"]),
+      "finished puts the latest to be done first (default oldest)",
+    ),
     stale: optional(toggle, "Only stale claims"),
     limit: optional(values.count, "At most this many"),
     offset,
@@ -55,7 +59,7 @@ export const listTasks = defineOperation({
     const where = and(matchingTasks(input), input.stale ? idleSince(staleSince(context)) : undefined);
     const { items, more } = page({
       ...input,
-      select: (range) => selectTasks({ ...context, where, ...range }),
+      select: (range) => selectTasks({ ...context, where, orderBy: ordering(input.order), ...range }),
     });
     return { tasks: items, more, cursor: currentCursor(context) };
   },

@@ -1,6 +1,6 @@
 import { type SQL, sql } from "drizzle-orm";
 import { type Selection, selectRows } from "../db/rows";
-import { tasks } from "../db/schema/tasks";
+import { tasks, urgency } from "../db/schema/tasks";
 import { timeBefore } from "../input/duration";
 import { optional, required } from "../input/fields";
 import { type Ref, ref } from "../input/values";
@@ -20,6 +20,11 @@ export function selectTasks(options: Context & Selection): Task[] {
 
 export function findTask(options: Context & { id: Ref }): Task {
   return taskReader(options)(findRow({ ...options, table: tasks, noun: "task", listedBy: "list --all" }));
+}
+
+export function ordering(order: "oldest" | "priority" | "finished" = "oldest"): SQL | undefined {
+  if (order === "oldest") return undefined;
+  return order === "priority" ? sql`${urgency}, id` : sql`doneAt desc`;
 }
 
 /** Claims with no activity since `time`. */

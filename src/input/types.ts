@@ -34,7 +34,7 @@ export function commaList<Out>(
   return { form: "list", placeholder, read: (value) => read(splitCommas([value].flat())) };
 }
 
-export function choice<T extends string>(options: readonly T[]): ValueType<string, T> {
+export function choice<const T extends string>(options: readonly T[]): ValueType<string, T> {
   return text(options.join("|"), (value) => pick(options, value));
 }
 

@@ -1,21 +1,13 @@
 import { clip } from "../clip";
-import type { Decision, Handoff } from "../model";
+import { type Decision, HANDOFF_LISTS, type Handoff } from "../model";
 import type { Screen } from "./screen";
 import { bullets, hang, oneLine, section, widthOf, wrap } from "./text";
 import { when } from "./time";
 
-export const HANDOFF_LISTS = {
-  workingOn: "Working on",
-  findings: "Findings",
-  nextSteps: "Next steps",
-  blockers: "Blockers",
-} as const;
-
 export function handoffLines(handoff: Handoff, screen: Screen): string[] {
-  const lists = Object.entries(HANDOFF_LISTS) as [keyof typeof HANDOFF_LISTS, string][];
   return [
     ...entryLines(handoff, [], handoff.summary, screen),
-    ...lists.flatMap(([key, heading]) =>
+    ...HANDOFF_LISTS.flatMap(([key, heading]) =>
       section(
         heading,
         bullets(handoff[key], () => "- ", screen.width),

@@ -66,7 +66,11 @@ async function gitLog(): Promise<string> {
   if (!(await findRepository(process.cwd()))) throw failure("this is not a Git repository");
   try {
     const git = Bun.spawn(LOG, { stderr: "pipe" });
-    const [log, complaint, exitCode] = await Promise.all([git.stdout.text(), git.stderr.text(), git.exited]);
+    const [log, complaint, exitCode] = await Promise.all([
+      new Response(git.stdout).text(),
+      new Response(git.stderr).text(),
+      git.exited,
+    ]);
     if (exitCode !== 0) throw new Error(complaint.trim());
     return log;
   } catch (error) {

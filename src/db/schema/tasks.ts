@@ -36,6 +36,7 @@ export const tasks = sqliteTable(
     uniqueIndex("tasks_uid").on(table.uid),
     index("tasks_status").on(table.status),
     index("tasks_active").on(table.id).where(isActive),
+    index("tasks_finished").on(table.status, table.doneAt).where(sql`status = 'done'`),
     index("tasks_labels").on(table.labels, table.status),
     index("tasks_ready").on(table.status, table.waitingFor).where(isReady),
     index("tasks_urgent").on(table.status, table.waitingFor, urgency).where(isReady),

@@ -1,0 +1,45 @@
+import { Component, type VNode } from "preact";
+import { idList } from "../../model";
+import type { Card } from "../state";
+
+interface Props {
+  card: Card;
+  flash?: string;
+}
+
+export class CardView extends Component<Props> {
+  override shouldComponentUpdate(next: Props): boolean {
+    return JSON.stringify(next) !== JSON.stringify(this.props);
+  }
+
+  render(): VNode {
+    const { card, flash } = this.props;
+    return (
+      <li class={flash ? "card flashing" : "card"} data-id={card.id} draggable>
+        <button type="button" draggable>
+          <span class="id">#{card.id}</span> {card.title}
+        </button>
+        <Tags card={card} />
+        {flash && <p class="flash">{flash}</p>}
+      </li>
+    );
+  }
+}
+
+export function Tags({ card }: { card: Card }): VNode {
+  const waiting = card.status !== "done" && card.waitingFor.length > 0;
+  return (
+    <p class="tags">
+      <span class={`tag ${card.priority}`}>{card.priority}</span>
+      {card.claimedBy && <span class="tag owner">@{card.claimedBy}</span>}
+      {card.stale && <span class="tag warn">stale</span>}
+      {waiting && <span class="tag warn">waits for {idList(card.waitingFor, 3)}</span>}
+      {card.blockedBy && <span class="tag warn">blocked by {card.blockedBy}</span>}
+      {card.labels.map((label) => (
+        <span key={label} class="tag">
+          {label}
+        </span>
+      ))}
+    </p>
+  );
+}

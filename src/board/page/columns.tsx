@@ -1,0 +1,127 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { STATUSES, type Status } from "../../model";
+import type { Card } from "../state";
+import type { Move } from "./app";
+import { CardView } from "./card";
+
+interface Props {
+  cards: readonly Card[];
+  /** How many tasks are finished, where that is more than the column shows. */
+  doneTotal: number | null;
+  flashes: ReadonlyMap<number, string>;
+  onMove: Move;
+  onOpen: (id: number) => void;
+}
+
+const MOVE_KEYS: Record<string, Status> = { c: "claimed", r: "pending", b: "blocked", d: "done" };
+const STEPS: Record<string, [columns: number, rows: number]> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
+
+/** One set of handlers serves all the cards, so an unchanged card is never rendered again. */
+export function Columns({ cards, doneTotal, flashes, onMove, onOpen }: Props): VNode {
+  const [target, setTarget] = useState<Status | null>(null);
+  const dragged = useRef<Card | undefined>(undefined);
+  const followed = useRef<number | null>(null);
+  const columns = STATUSES.map((status) => cards.filter((card) => card.status === status));
+  const cardAt = (event: Event): Card | undefined => {
+    const id = Number((event.target as Element).closest("[data-id]")?.getAttribute("data-id"));
+    return cards.find((card) => card.id === id);
+  };
+
+  // A card that changes column is a new element, so the focus has to follow it.
+  useLayoutEffect(() => {
+    if (document.activeElement === document.body) focusCard(followed.current);
+  });
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const card = cardAt(event);
+    const step = STEPS[event.key];
+    if (!card || event.ctrlKey || event.metaKey || event.altKey) return;
+    const column = STATUSES.indexOf(card.status);
+    const to = step && event.shiftKey ? STATUSES[column + step[0]] : MOVE_KEYS[event.key];
+    if (to) onMove(card, to);
+    else if (step)
+      focusCard(neighbour(columns, column, columns[column]?.indexOf(card) ?? 0, step)?.id ?? null);
+    else return;
+    followed.current = to ? card.id : null;
+    event.preventDefault();
+  };
+
+  return (
+    <div
+      class="columns"
+      onPointerDown={() => {
+        followed.current = null;
+      }}
+    >
+      {STATUSES.map((status, index) => {
+        const own = columns[index] ?? [];
+        const total = status === "done" ? Math.max(doneTotal ?? 0, own.length) : own.length;
+        return (
+          <section
+            key={status}
+            class={`column ${status}${target === status ? " target" : ""}`}
+            aria-label={status}
+            onKeyDown={onKeyDown}
+            onClick={(event) => {
+              const card = cardAt(event);
+              if (card) onOpen(card.id);
+            }}
+            onDragStart={(event) => {
+              dragged.current = cardAt(event);
+              event.dataTransfer?.setData("text/plain", `#${dragged.current?.id}`);
+            }}
+            onDragOver={(event) => {
+              if (!dragged.current) return;
+              event.preventDefault();
+              setTarget(status);
+            }}
+            onDrop={(event) => {
+              event.preventDefault();
+              if (dragged.current) onMove(dragged.current, status);
+              dragged.current = undefined;
+              setTarget(null);
+            }}
+            onDragEnd={() => {
+              dragged.current = undefined;
+              setTarget(null);
+            }}
+          >
+            <h2>
+              {status} <span class="count">{total.toLocaleString()}</span>
+            </h2>
+            <ul>
+              {own.map((card) => (
+                <CardView key={card.id} card={card} flash={flashes.get(card.id)} />
+              ))}
+              {total > own.length && (
+                <li class="rest">Filter to find the {(total - own.length).toLocaleString()} older ones.</li>
+              )}
+            </ul>
+          </section>
+        );
+      })}
+    </div>
+  );
+}
+
+/** Sideways, it passes over empty columns. */
+function neighbour(
+  columns: Card[][],
+  column: number,
+  row: number,
+  [across, down]: [number, number],
+): Card | undefined {
+  const cards = columns[column + across];
+  if (across === 0) return cards?.[row + down];
+  return cards && (cards[row] ?? cards.at(-1) ?? neighbour(columns, column + across, row, [across, 0]));
+}
+
+function focusCard(id: number | null): void {
+  document.querySelector<HTMLElement>(`[data-id="${id}"] button`)?.focus();
+}

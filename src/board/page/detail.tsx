@@ -1,0 +1,109 @@
+import type { VNode } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { TaskDetail } from "../../commands/history";
+import type { Status, Task } from "../../model";
+import { changeLines, describeTaskActivity } from "../../output/activity";
+import { type Call, call } from "./api";
+import type { Move } from "./app";
+import { Tags } from "./card";
+import { Field, Form } from "./forms";
+import { Entry } from "./sidebar";
+import { Listing, Prose } from "./text";
+
+interface Props {
+  id: number;
+  /** The detail is loaded again whenever this moves. */
+  cursor: number;
+  write: Call;
+  onMove: Move;
+  onOpen: (id: number | null) => void;
+  onEdit: (task: Task) => void;
+}
+
+const ACTIONS: Record<Status, Partial<Record<Status, string>>> = {
+  pending: { claimed: "Claim", blocked: "Block", done: "Finish" },
+  claimed: { done: "Finish", blocked: "Block", pending: "Release" },
+  blocked: { claimed: "Claim", done: "Finish", pending: "Release" },
+  done: { pending: "Reopen" },
+};
+
+export function Detail({ id, cursor, write, onMove, onOpen, onEdit }: Props): VNode {
+  const [detail, setDetail] = useState<TaskDetail | null>(null);
+  const panel = useRef<HTMLElement>(null);
+
+  useEffect(() => {
+    let current = true;
+    // A failure is already on show in the page's banner.
+    call("showTask", { id }).then(
+      (loaded) => current && setDetail(loaded),
+      () => {},
+    );
+    return () => {
+      current = false;
+    };
+  }, [id, cursor]);
+
+  useEffect(() => {
+    const opener = document.activeElement as HTMLElement | null;
+    panel.current?.focus();
+    return () => opener?.focus();
+  }, []);
+
+  const related = (task: Task): VNode => (
+    <button type="button" class="plain" onClick={() => onOpen(task.id)}>
+      #{task.id} {task.title} ({task.status})
+    </button>
+  );
+  const task = detail?.task;
+  return (
+    <aside class="detail" aria-label={`Task ${id}`} ref={panel} tabIndex={-1}>
+      <header>
+        <h2>
+          <span class="id">#{id}</span> {task?.title}
+        </h2>
+        <button type="button" onClick={() => onOpen(null)}>
+          Close
+        </button>
+      </header>
+      {detail && task && (
+        <>
+          <Tags card={task} />
+          <div class="actions">
+            <span class={`state ${task.status}`}>{task.status}</span>
+            {Object.entries(ACTIONS[task.status]).map(([to, label]) => (
+              <button key={to} type="button" onClick={() => onMove(task, to as Status)}>
+                {label}
+              </button>
+            ))}
+            <button type="button" onClick={() => onEdit(task)}>
+              Edit
+            </button>
+          </div>
+          {task.url && <Prose text={task.url} />}
+          {task.note && <Prose text={task.note} />}
+          <Listing heading="Plan" items={task.plan?.steps ?? []} numbered />
+          <Listing heading="Done when" items={task.plan?.acceptance ?? []} />
+          <Listing heading="Comes after" items={detail.prerequisites.map(related)} />
+          <Listing heading="Needed by" items={detail.dependents.map(related)} />
+          <Listing
+            heading="Commits"
+            items={detail.commits.map(
+              ({ hash, subject, author }) => `${hash.slice(0, 7)} ${subject} (${author})`,
+            )}
+          />
+          <h3>History and comments</h3>
+          <ol class="entries">
+            {detail.history.map((entry) => (
+              <Entry key={entry.id} entry={entry} lines={changeLines(entry, String)}>
+                {describeTaskActivity(entry)}
+              </Entry>
+            ))}
+          </ol>
+          <Form submit="Comment" onSubmit={({ text = "" }) => write("addComment", { id, text })}>
+            <Field label="New comment" name="text" rows={2} required />
+          </Form>
+        </>
+      )}
+    </aside>
+  );
+}

@@ -1,0 +1,164 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { toFailure } from "../../errors";
+import { PRIORITIES, type Task } from "../../model";
+import type { Call, InputOf } from "./api";
+
+type Values = Record<string, string>;
+
+interface DialogProps {
+  write: Call;
+  onClose: () => void;
+}
+
+/** Its fields are uncontrolled, so no live update can touch what is being typed. A refusal keeps it too. */
+export function Form(props: {
+  submit: string;
+  onSubmit: (values: Values) => Promise<unknown>;
+  onCancel?: () => void;
+  children: ComponentChildren;
+}): VNode {
+  const [problem, setProblem] = useState("");
+  const [busy, setBusy] = useState(false);
+  const submit = async (form: HTMLFormElement): Promise<void> => {
+    setBusy(true);
+    try {
+      await props.onSubmit(Object.fromEntries(new FormData(form)) as Values);
+      form.reset();
+      setProblem("");
+    } catch (error) {
+      setProblem(toFailure(error).message);
+    }
+    setBusy(false);
+  };
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (!busy) submit(event.currentTarget);
+      }}
+      onKeyDown={(event) =>
+        event.key === "Enter" && (event.ctrlKey || event.metaKey) && event.currentTarget.requestSubmit()
+      }
+    >
+      {props.children}
+      {problem && (
+        <p class="problem" role="alert">
+          {problem}
+        </p>
+      )}
+      <div class="actions">
+        {props.onCancel && (
+          <button type="button" onClick={props.onCancel}>
+            Cancel
+          </button>
+        )}
+        <button type="submit" class="primary" disabled={busy}>
+          {props.submit}
+        </button>
+      </div>
+    </form>
+  );
+}
+
+export function Field(props: {
+  label: string;
+  name: string;
+  value?: string;
+  rows?: number;
+  required?: boolean;
+}): VNode {
+  const { label, name, value, rows, required } = props;
+  return (
+    // biome-ignore lint/a11y/noLabelWithoutControl: either branch is the control
+    <label>
+      {label}
+      {rows ? (
+        <textarea name={name} rows={rows} required={required} defaultValue={value} />
+      ) : (
+        <input name={name} required={required} defaultValue={value} autocomplete="off" />
+      )}
+    </label>
+  );
+}
+
+export function TaskForm({ task, write, onClose }: DialogProps & { task: Task | null }): VNode {
+  // Spelled as the controls will report them, so that an untouched field is seen to be untouched.
+  const initial: Values = {
+    title: task?.title.replace(/[\r\n]/g, "") ?? "",
+    note: task?.note?.replace(/\r\n?/g, "\n") ?? "",
+    priority: task?.priority ?? "normal",
+    labels: task?.labels.join(", ") ?? "",
+    url: task?.url ?? "",
+    after: task?.after.join(", ") ?? "",
+    intent: "",
+  };
+  const save = async (values: Values): Promise<void> => {
+    // Only what was edited is sent, so another's change to a different field survives.
+    const edits = Object.entries(values).filter(([key, value]) => value !== initial[key]);
+    if (!task) await write("addTask", { ...values, title: values.title ?? "" });
+    else if (edits.length > 0) await write("updateTask", { ...Object.fromEntries(edits), id: task.id });
+    onClose();
+  };
+  return (
+    <Modal title={task ? `Edit #${task.id}` : "Add a task"} onClose={onClose}>
+      <Form submit={task ? "Save" : "Add"} onSubmit={save} onCancel={onClose}>
+        <Field label="Title" name="title" value={initial.title} required />
+        <Field label="Note" name="note" value={initial.note} rows={5} />
+        <div class="pair">
+          <label>
+            Priority
+            <select name="priority">
+              {PRIORITIES.map((priority) => (
+                <option key={priority} selected={priority === initial.priority}>
+                  {priority}
+                </option>
+              ))}
+            </select>
+          </label>
+          <Field label="Labels, comma-separated" name="labels" value={initial.labels} />
+          <Field label="URL" name="url" value={initial.url} />
+          <Field label="After tasks, such as 3, 4" name="after" value={initial.after} />
+        </div>
+        <Field label="Why (intent)" name="intent" />
+      </Form>
+    </Modal>
+  );
+}
+
+export function MoveForm({
+  move,
+  title,
+  write,
+  onClose,
+}: DialogProps & { move: InputOf<"moveTask">; title: string }): VNode {
+  const blocking = move.to === "blocked";
+  const save = async (values: Values): Promise<void> => {
+    await write("moveTask", {
+      ...move,
+      ...Object.fromEntries(Object.entries(values).filter(([, value]) => value.trim())),
+    });
+    onClose();
+  };
+  return (
+    <Modal title={`${blocking ? "Block" : "Move"} #${move.id} ${title}`} onClose={onClose}>
+      <Form submit={blocking ? "Block" : `Move to ${move.to}`} onSubmit={save} onCancel={onClose}>
+        {!blocking && <p>This project requires more for this move.</p>}
+        <Field label={blocking ? "What is in the way?" : "Note"} name="note" rows={3} required={blocking} />
+        {blocking && <Field label="Blocked by" name="blockedBy" />}
+        <Field label="Why (intent)" name="intent" />
+      </Form>
+    </Modal>
+  );
+}
+
+function Modal(props: { title: string; onClose: () => void; children: ComponentChildren }): VNode {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  return (
+    <dialog ref={dialog} aria-label={props.title} onClose={props.onClose}>
+      <h2>{props.title}</h2>
+      {props.children}
+    </dialog>
+  );
+}

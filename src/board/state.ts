@@ -1,0 +1,63 @@
+import type { Client } from "../client/client";
+import { listHandoffs } from "../commands/handoffs";
+import { listActivity } from "../commands/history";
+import { listMessages } from "../commands/messages";
+import { listTasks, type QueueStatus, queueStatus, taskFilters } from "../commands/overview";
+import { search } from "../commands/search";
+import { type Input, optional } from "../input/fields";
+import { body } from "../input/values";
+import type { Activity, Handoff, Message, Task } from "../model";
+
+export type Card = Omit<Task, "note" | "plan">;
+
+export interface BoardState extends QueueStatus {
+  /** The name that the board was started with. */
+  by: string | null;
+  place: string;
+  /** Every active task, then the most recently finished ones. */
+  cards: Card[];
+  /** The cards whose notes or history match the text filter. */
+  found: number[];
+  messages: Message[];
+  activity: Activity[];
+  handoff: Handoff | null;
+}
+
+/** The page filters the active cards itself. These reach the finished ones, which are too many to send. */
+export const boardFilters = {
+  text: optional(body, "Search text"),
+  label: taskFilters.label,
+  claimedBy: taskFilters.claimedBy,
+};
+
+export type BoardFilters = Input<typeof boardFilters>;
+
+const FINISHED = 50;
+const NEWEST = 50;
+
+export async function loadBoard(
+  client: Client,
+  by: string | null,
+  { text, ...filters }: BoardFilters,
+): Promise<BoardState> {
+  const [status, active, finished, found, { messages }, { events }, { handoffs }] = await Promise.all([
+    client.call(queueStatus, {}),
+    client.call(listTasks, {}),
+    client.call(listTasks, { ...filters, status: "done", order: "finished", limit: FINISHED }),
+    text ? client.call(search, { text, limit: 4 * FINISHED }) : { tasks: [] },
+    client.call(listMessages, { limit: 4 * NEWEST }),
+    client.call(listActivity, { limit: NEWEST }),
+    client.call(listHandoffs, { limit: 1 }),
+  ]);
+  const tasks = new Map([...active.tasks, ...finished.tasks, ...found.tasks].map((task) => [task.id, task]));
+  return {
+    ...status,
+    by,
+    place: client.place,
+    cards: Array.from(tasks.values(), ({ note, plan, ...card }) => card),
+    found: found.tasks.map(({ id }) => id),
+    messages,
+    activity: events.reverse(),
+    handoff: handoffs[0] ?? null,
+  };
+}

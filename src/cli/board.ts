@@ -1,0 +1,37 @@
+import { boardKey, openInBrowser } from "../board/access";
+import { pageAssets } from "../board/assets";
+import { createBoard } from "../board/server";
+import { queueStatus } from "../commands/overview";
+import { optional } from "../input/fields";
+import { toggle } from "../input/types";
+import { by, port } from "../input/values";
+import { STDOUT, toJson, writeLines } from "../output/stream";
+import { listen } from "../remote/http";
+import { command } from "./command";
+
+export const board = command({
+  summary: "Show the live board in a browser",
+  examples: ["pigeon board", "pigeon board --by andrew --port 7070 --no-open"],
+  fields: {
+    port: optional(port, "The port on 127.0.0.1 (default: a free one)"),
+    noOpen: optional(toggle, "Only print the address"),
+    by,
+  },
+  async run({ args: { port = 0, noOpen }, session }): Promise<null> {
+    const { signal } = session.keepRunning();
+    // A queue that cannot be used should fail here, not in the browser.
+    await session.call(queueStatus, {});
+    const key = boardKey(await session.settings(), port);
+    const app = createBoard({ session, assets: await pageAssets(), key, signal });
+    const onListening = async (origin: string): Promise<void> => {
+      const url = `${origin}/#${key}`;
+      await writeLines(STDOUT, [session.json ? toJson({ url }) : url]);
+      const opened = !noOpen && openInBrowser(url);
+      await session.say(
+        `${opened ? "Opening it in your browser." : "Open it in a browser on this machine."} Ctrl-C stops the board.`,
+      );
+    };
+    await listen({ app, host: "127.0.0.1", port, signal, onListening });
+    return null;
+  },
+});
