@@ -18,8 +18,8 @@ import { invalid, systemCode } from "./errors";
 export function writeAtomically(path: string, chunks: Iterable<string>): void {
   const target = canonical(path);
   // Renaming over a device such as /dev/null would replace it.
-  if (statSync(target, { throwIfNoEntry: false })?.isFile() === false)
-    throw invalid(`${path} is not a regular file.`, "Name a file.");
+  if (statSync(path, { throwIfNoEntry: false })?.isFile() === false)
+    throw invalid(`${path} is not a regular file.`, "Name a file, or print to stdout.");
   if (!existsSync(dirname(target)))
     throw invalid(`There is no folder ${dirname(target)}.`, "Create it first.");
   const draft = `${target}.${process.pid}.tmp`;

@@ -14,8 +14,8 @@ async function main(argv: readonly string[]): Promise<number> {
     const error = toFailure(thrown);
     const { style } = await detectScreen(STDERR);
     const hint = error.hint ? [style.dim(oneLine(error.hint))] : [];
-    if (json) await writeLines(STDOUT, [toJson({ error })]);
-    else await writeLines(STDERR, [`${style.red("error:")} ${oneLine(error.message)}`, ...hint]);
+    const printed = json && (await writeLines(STDOUT, [toJson({ error })]).catch(() => false));
+    if (!printed) await writeLines(STDERR, [`${style.red("error:")} ${oneLine(error.message)}`, ...hint]);
     return EXIT_CODES[error.code];
   }
 }

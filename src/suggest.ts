@@ -1,6 +1,24 @@
+/** What other tools call the same thing. */
+const SYNONYMS = new Map(
+  Object.entries({
+    ls: "list",
+    new: "add",
+    create: "add",
+    edit: "update",
+    close: "done",
+    finish: "done",
+    start: "claim",
+    view: "show",
+    "-p": "priority",
+    "-n": "limit",
+  }),
+);
+
 /** The candidate that `word` was most likely meant to be, if any is close. */
-export function closest(word: string, candidates: readonly string[]): string | undefined {
+function closest(word: string, candidates: readonly string[]): string | undefined {
   const typed = word.slice(0, 40).toLowerCase();
+  const synonym = SYNONYMS.get(typed);
+  if (synonym && candidates.includes(synonym)) return synonym;
   let best: string | undefined;
   let bestDistance = typed.length > 4 ? 3 : 2;
   for (const candidate of candidates) {

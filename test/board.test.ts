@@ -1,14 +1,11 @@
-import { afterAll, beforeAll, expect, test } from "bun:test";
+import { afterAll, expect, test } from "bun:test";
 import { chmodSync, readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { launchChromium } from "../scripts/browser";
 import { afterTest, eventually, project } from "./support/project";
 import { serving, TOKEN } from "./support/server";
 
-let browser;
-beforeAll(async () => {
-  browser = await launchChromium();
-});
+const browser = await launchChromium();
 afterAll(() => browser.close());
 
 async function startBoard(p, ...flags) {
@@ -261,4 +258,15 @@ test("without the key nothing can be read or written, and the key stays out of t
   const argument = await eventually(() => readFileSync(`${p.home}/opened`, "utf8").trim() || false);
   expect(readFileSync(argument, "utf8")).toContain(url.href);
   expect(statSync(dirname(argument)).mode & 0o077).toBe(0);
+});
+
+test("a long column shows every card as it is scrolled", async () => {
+  const p = project();
+  p.sh("seq 300 | pigeon add --file -");
+  const { column, card } = await open(p);
+  await eventually(async () => {
+    await column("pending").getByRole("listitem").last().scrollIntoViewIfNeeded();
+    return card(300).isVisible();
+  });
+  expect(await column("pending").getByRole("listitem").count()).toBe(300);
 });

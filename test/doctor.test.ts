@@ -89,3 +89,17 @@ test("a synced folder and each service's conflict copy are found", () => {
   for (const name of [...copies, "pigeon.backup.db"]) copyFileSync(p.db, join(dirname(p.db), name));
   expect(examine(p)).toHaveLength(copies.length);
 });
+
+test("with a queue chosen on purpose, it does not advise deleting the shared one", () => {
+  const { findings } = used().with({ PIGEON_DB: "~/scratch.db" }).json("doctor");
+  expect(findings.find(({ level }) => level === "warning").fix).toBe(
+    "If you meant to share that one, unset PIGEON_DB.",
+  );
+});
+
+test("a queue path beneath a file reads as empty, and doctor names the cause", () => {
+  const p = project({ env: { PIGEON_DB: "file/q.db" } });
+  p.write("file", "");
+  expect(p.json("status").counts.pending).toBe(0);
+  expect(examine(p)).toEqual([expect.stringContaining("is a file, not a folder")]);
+});

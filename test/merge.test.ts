@@ -1,6 +1,7 @@
 import { expect, setDefaultTimeout, setSystemTime, test } from "bun:test";
 import * as fc from "fast-check";
-import { markAnnounced } from "../src/commands/changes";
+import { briefMe } from "../src/commands/brief";
+import { listChanges, markAnnounced } from "../src/commands/changes";
 import { linkCommits } from "../src/commands/commits";
 import { addDecision } from "../src/commands/decisions";
 import { deleteHandoff, editHandoff, storeHandoff } from "../src/commands/handoffs";
@@ -44,6 +45,8 @@ function copyOf(queue) {
 /** Everything in a queue, with uids in place of the ids that differ between copies. */
 function content(queue) {
   const snapshot = JSON.parse(exported(queue));
+  // Each queue notes for itself when a merge makes one of its tasks ready.
+  snapshot.events = snapshot.events.filter(({ kind }) => kind !== "freed" && kind !== "held");
   const uid = (kind, id) => snapshot[kind].find((record) => record.id === id)?.uid;
   const references = {
     taskId: "tasks",
@@ -52,10 +55,9 @@ function content(queue) {
     handoffId: "handoffs",
     decisionId: "decisions",
     supersedes: "decisions",
-    cursor: "events",
   };
   const portable = (key, value) => {
-    if (key === "id") return undefined;
+    if (key === "id" || key === "cursor") return undefined;
     if (key in references) return uid(references[key], value);
     return Array.isArray(value) && typeof value[0] === "number"
       ? value.map((id) => uid("tasks", id)).sort()
@@ -148,6 +150,8 @@ test("diverged copies agree both ways; a preview tells the truth; a second or ol
     expect(mergeInto(a, fromB)).toEqual({ ...preview, applied: true });
     mergeInto(b, fromA);
     expect(content(a)).toEqual(content(b));
+    mergeInto(a, exported(b));
+    expect(content(a)).toEqual(content(b));
     const settled = dump(a);
     for (const again of [fromB, fromA, older, exported(b)]) mergeInto(a, again);
     expect(dump(a)).toEqual(settled);
@@ -173,7 +177,9 @@ test("changes to different fields both survive; on one field the later wins and 
   play(a, [[updateTask, { id: 1, title: "earlier", priority: "high" }]], 10);
   play(b, [[updateTask, { id: 1, title: "later", note: "kept" }]], 20);
   play(a, [[moveTask, { id: 1, to: "done" }]], 30);
-  expect(mergeInto(a, exported(b)).conflicts).toEqual([{ id: 1, field: "title", kept: "incoming" }]);
+  expect(mergeInto(a, exported(b)).conflicts).toEqual([
+    { id: 1, field: "title", kept: "incoming", local: "earlier", incoming: "later" },
+  ]);
   const { task, history } = a.call(showTask, { id: 1 });
   expect(task).toMatchObject({ title: "later", priority: "high", note: "kept", status: "done" });
   expect(history.flatMap(({ changes }) => changes.title?.to ?? [])).toEqual(["start", "earlier", "later"]);
@@ -214,4 +220,51 @@ test("records with no uid match by content, identical ones stay distinct, and a 
   });
   mergeInto(queue, JSON.stringify(edited));
   expect(queue.call(showTask, { id: 1 }).task.title).toBe("by hand");
+});
+
+test("a short record leaves alone the fields that it omits", () => {
+  const queue = memoryQueue();
+  const { task } = queue.call(addTask, { title: "one", priority: "urgent", note: "n" });
+  queue.call(moveTask, { id: 1, to: "done" });
+  mergeInto(
+    queue,
+    JSON.stringify({ version: 1, tasks: [{ uid: task.uid, title: "renamed", updatedAt: "2099-01-01" }] }),
+  );
+  expect(queue.call(showTask, { id: 1 }).task).toMatchObject({
+    title: "renamed",
+    status: "done",
+    priority: "urgent",
+    note: "n",
+  });
+});
+
+test.each(["aaa", "zzz"])(
+  "the hand edit %s applies without a new time, and later undoes nothing",
+  (title) => {
+    const a = play(memoryQueue(), [[addTask, { title: "mmm" }]]);
+    mergeInto(a, exported(a).replace('"title":"mmm"', `"title":"${title}"`));
+    expect(a.call(showTask, { id: 1 }).task.title).toBe(title);
+    const b = play(copyOf(a), [[updateTask, { id: 1, title: "newer" }]], 10);
+    mergeInto(b, exported(play(a, [[addComment, { id: 1, text: "hi" }]], 20)));
+    expect(b.call(showTask, { id: 1 }).task.title).toBe("newer");
+  },
+);
+
+test("a merge that frees a task says so, and a merged handoff's brief includes what happened here", () => {
+  const a = play(memoryQueue(), [[addTask, { title: "one" }]]);
+  const b = play(
+    copyOf(a),
+    [
+      [moveTask, { id: 1, to: "done" }],
+      [storeHandoff, { summary: "s" }],
+    ],
+    10,
+  );
+  play(a, [[addTask, { title: "two", after: [1] }]], 20);
+  mergeInto(a, exported(b));
+  expect(a.call(listChanges, { since: 2, ready: true }).changes.at(-1)).toMatchObject({
+    kind: "freed",
+    taskId: 2,
+  });
+  expect(a.call(briefMe).changes.items).toContainEqual(expect.objectContaining({ kind: "added", taskId: 2 }));
 });

@@ -236,3 +236,16 @@ test("keys decode the same wherever the input is split", async () => {
   });
   await fc.assert(property, { seed: 3, numRuns: 1000 });
 });
+
+test("a move asks for the fields that the project requires", async () => {
+  const p = await queueOf(1);
+  p.ok("config", "--require", "done.intent,done.note");
+  const m = await monitorOf(p);
+  await m.press("d", "requires an intent");
+  await m.press("because\r", "requires a note");
+  await m.press("merged\r", "Finished #1");
+  expect(p.json("show", "1").history.at(-1)).toMatchObject({
+    intent: "because",
+    changes: { note: { to: "merged" } },
+  });
+});

@@ -1,7 +1,7 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
 import { OPERATIONS } from "../src/commands/table";
 import { agent } from "./support/mcp";
-import { project, TIMEOUT_MS } from "./support/project";
+import { PIGEON, project, TIMEOUT_MS } from "./support/project";
 import { mockServer, serving } from "./support/server";
 
 setDefaultTimeout(TIMEOUT_MS);
@@ -81,6 +81,14 @@ test.each([[[]], [["--json"]]])(
       const [here, there] = await Promise.all([local, remote].map((p) => p.start(...flags, ...step).ended));
       expect(`${step}: ${comparable(there)}`).toBe(`${step}: ${comparable(here)}`);
     }
+    for (const p of [local, remote]) await p.start("requirements").ended;
+    const unread = (p) =>
+      Bun.spawn(["bash", "-c", `${PIGEON.join(" ")} claim --wait > /dev/full`], {
+        cwd: p.cwd,
+        env: p.env,
+        stderr: "ignore",
+      }).exited;
+    expect([await unread(local), await unread(remote)]).toEqual([1, 1]);
     const move = async (p) =>
       comparable(await (await agent(p, "ana")).raw("moveCard", { cardId: 1, to: "blocked", intent: "null" }));
     expect(await move(remote)).toBe(await move(local));

@@ -100,7 +100,9 @@ test("wait, watch and monitor see local writes and resume after a restart", asyn
 test("the server applies its own project's required fields, and the caller's too", async () => {
   const host = project();
   host.ok("config", "--require", "add.note");
-  const { client } = await serving(host);
+  const { client, url } = await serving(host);
+  expect(client.json("requirements").required).toEqual(["add.note"]);
+  expect(client.with({ PIGEON_URL: `${url}/path` }).fails(1, "status").code).toBe("not_pigeon");
   expect(client.fails(2, "add", "a").message).toContain("add.note");
   expect(client.with({ PIGEON_REQUIRE: "add.url" }).fails(2, "add", "a", "--note", "n").message).toContain(
     "add.url",
@@ -222,6 +224,24 @@ test.each([".pigeon", "linked"])(
     p.ok("status");
     p.git("add", "--force", ".");
     expect(p.fails(1, "status").hint).toContain("Git tracks");
+    expect(p.with({ GIT_LITERAL_PATHSPECS: "1", GIT_INDEX_FILE: "none" }).fails(1, "status").hint).toContain(
+      "Git tracks",
+    );
     p.with({ PIGEON_URL: server.url }).ok("status");
   },
 );
+
+test("nor does it go to an address in a tracked folder that poses as a bare repository", async () => {
+  const server = await serving(project());
+  const p = project({ env: { PIGEON_TOKEN: TOKEN } });
+  const files = {
+    HEAD: "ref: refs/heads/main\n",
+    config: "[core]\nbare = true\n",
+    "objects/.keep": "",
+    "refs/.keep": "",
+  };
+  for (const [name, content] of Object.entries(files)) p.write(`sub/${name}`, content);
+  p.write("sub/.pigeon/config.json", JSON.stringify({ remoteUrl: server.url }));
+  p.git("add", "--force", ".");
+  expect(p.in("sub").fails(1, "status").hint).toContain("Git tracks");
+});

@@ -1,11 +1,13 @@
 import { Database } from "bun:sqlite";
-import { expect, setDefaultTimeout, test } from "bun:test";
+import { expect, setDefaultTimeout, spyOn, test } from "bun:test";
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { mustRun, ROOT, scratchFolder } from "../scripts/scratch";
+import { listTasks } from "../src/commands/overview";
 import { addTask } from "../src/commands/tasks";
 import { MIGRATIONS } from "../src/db/migrations";
 import { openQueue, SCHEMA_VERSION } from "../src/db/open";
+import { memoryQueue } from "./support/memory";
 import { project, TIMEOUT_MS } from "./support/project";
 
 setDefaultTimeout(TIMEOUT_MS);
@@ -87,4 +89,30 @@ test("the embedded migrations are drizzle-kit's and match the schema", () => {
     { cwd },
   );
   expect(out).toContain("No schema changes");
+});
+
+test("the everyday queries find their rows by index, without sorting the queue", () => {
+  const { connection, call } = memoryQueue();
+  call(addTask, { title: "a" });
+  const prepare = spyOn(connection.db.$client, "prepare");
+  for (const input of [
+    {},
+    { ready: true },
+    { ready: true, order: "priority" },
+    { status: "done" },
+    { status: "done", order: "finished" },
+  ]) {
+    call(listTasks, input);
+  }
+  const plans = prepare.mock.results
+    .map(({ value }) => value.toString())
+    .filter((query) => query.includes("from tasks"))
+    .map((query) =>
+      connection.sqlite
+        .prepare(`explain query plan ${query}`)
+        .all()
+        .map(({ detail }) => /INDEX (\w+)/.exec(detail)?.[1] ?? detail)
+        .join(),
+    );
+  expect(plans).toEqual(["tasks_active", "tasks_ready", "tasks_urgent", "tasks_status", "tasks_finished"]);
 });

@@ -246,3 +246,19 @@ test("the monitor shows what a task waits for and frees, searches, and shows lab
   await m.press("jc", "waits for #2");
   await m.press("C", "Claimed #3");
 });
+
+test("a task is given back as it was, whatever the project requires", () => {
+  const p = chain();
+  p.ok("config", "--require", "release.note,block.blockedBy");
+  p.ok("block", "1", "--note", "n", "--blocked-by", "ops");
+  expect(p.sh("pigeon claim 1 --wait --by gone --json > /dev/full")).toMatchObject({
+    code: 1,
+    err: expect.stringContaining("output was lost"),
+  });
+  expect(p.json("show", "1").task).toMatchObject({
+    status: "blocked",
+    blockedBy: "ops",
+    claimedBy: null,
+    claimedAt: null,
+  });
+});

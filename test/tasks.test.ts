@@ -183,6 +183,7 @@ test.each([
   [["add", "a", "--by", "x".repeat(65)], "64"],
   [["add", "a", "--labels", range(51).join()], "50"],
   [["add", "a", "--url", "example.com"], '"example.com"'],
+  [["add", "a", "--url", "example.com:8080"], "not a URL"],
   [["add", "a", "--priority", "soon"], '"soon"'],
   [["block", "1", "--note", " "], "--note"],
   [["block", "1"], "--note"],

@@ -151,3 +151,50 @@ test.each([
   ).toContain(cause);
   expect(existsSync(p.db)).toBe(false);
 });
+
+test("two queues that imported one tracker at different times merge without reopening finished work", () => {
+  const [a, b] = [project(), project()];
+  const issue = { id: "bd-1", title: "t", ...TIMES };
+  importing(a, "beads", jsonLines(issue), "--apply");
+  a.ok("done", "1");
+  importing(b, "beads", jsonLines({ ...issue, title: "renamed", updated_at: "2099-01-01" }), "--apply");
+  for (const [target, source] of [
+    [b, a],
+    [a, b],
+  ]) {
+    target.ok("db", "merge", "--from", source.db, "--apply");
+    expect(target.json("show", "1").task).toMatchObject({ status: "done", title: "renamed" });
+  }
+});
+
+test("an older export brings back nothing that the source has removed, and a partial one keeps links", () => {
+  const p = project();
+  const blocker = { id: "x", title: "x", ...TIMES };
+  const blocked = { id: "y", title: "y", dependencies: [{ depends_on_id: "x", type: "blocks" }], ...TIMES };
+  const older = { ...blocker, labels: ["wontfix"], description: "old", updated_at: "2026-01-01T20:00:00Z" };
+  for (const file of [[blocked], [blocker, blocked], [older], [blocked]])
+    importing(p, "beads", jsonLines(...file), "--apply");
+  expect(p.json("list").tasks).toMatchObject([
+    { title: "y", after: [2] },
+    { title: "x", labels: [], note: null },
+  ]);
+});
+
+test("a GitHub export with fewer fields clears nothing, and what is imported can be restored", () => {
+  const p = project();
+  const issue = { number: 1, title: "t", url: `https://example.com/${"x".repeat(3000)}` };
+  importing(
+    p,
+    "github",
+    JSON.stringify([{ ...issue, state: "CLOSED", body: "text", labels: [{ name: "bug" }] }]),
+    "--apply",
+  );
+  importing(p, "github", JSON.stringify([issue]), "--apply");
+  p.ok("message", "add", `@${"İ".repeat(40)}`);
+  expect(p.json("show", "1").task).toMatchObject({
+    status: "done",
+    labels: ["bug"],
+    note: `text\n\n${issue.url}`,
+  });
+  expect(project().sh("pigeon snapshot import --file -", p.ok("snapshot", "export")).code).toBe(0);
+});

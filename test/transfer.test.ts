@@ -27,7 +27,7 @@ test("a snapshot restores a queue exactly, through a file or a pipe", () => {
   expect(restored.ok("snapshot", "export")).toBe(readFileSync(file, "utf8"));
   expect(restored.json("list", "--ready")).toEqual(p.json("list", "--ready"));
   expect(restored.ok("snapshot", "import", "--file", file)).toContain("Nothing to change.");
-  for (const target of [p.db, p.home, "missing/backup.json"])
+  for (const target of [p.db, restored.db, p.home, "/dev/stdout", "missing/backup.json"])
     p.fails(2, "snapshot", "export", "--file", target);
 });
 
@@ -62,7 +62,7 @@ test("db merge previews, remaps ids with their references, wakes wait and leaves
   expect(filesBeside(old.db)).toEqual(before);
   p.fails(2, "db", "merge", "--from", p.db);
   p.fails(2, "db", "merge", "--from", "nowhere.db");
-  expect(p.fails(1, "db", "merge", "--from", p.write("notes.txt", "text ".repeat(99))).message).toContain(
+  expect(p.fails(2, "db", "merge", "--from", p.write("notes.txt", "text ".repeat(99))).message).toContain(
     "notes.txt",
   );
 });
@@ -103,6 +103,11 @@ test.each([
   [snapshotOf({ title: "a", status: "open" }), 'tasks[0]: status: "open"'],
   [snapshotOf({ title: "a", createdAt: "01/02/2026" }), 'createdAt: "01/02/2026" is not a time'],
   [snapshotOf({ id: 1, title: "a" }, { id: 1, title: "b" }), "tasks[1]: an earlier record has the same id 1"],
+  [snapshotOf({ title: "a", updatedAt: "9999-12-31T23:59:59.999Z" }), "is not a time"],
+  [
+    JSON.stringify({ version: 1, tasks: [], events: [{ changes: { title: { to: {} } } }] }),
+    "events[0]: changes: title",
+  ],
   [snapshotOf({ title: "a", after: [9] }), "tasks[0]: refers to task 9"],
 ])("a faulty snapshot (%#) is refused with its place and cause, and nothing is written", (content, cause) => {
   const p = project({ git: false });

@@ -32,7 +32,9 @@ export function readWords(argv: readonly string[], args: ArgsDef, usage: string)
       const hint = slots.includes(flag.name)
         ? `${flag.name.toUpperCase()} takes no flag. `
         : didYouMean(flag.name, flags, "--") ||
-          (slots.length > 0 ? "Put `--` before text that starts with a dash. " : "");
+          (slots.some((name) => name !== "id" && !words.has(name))
+            ? "Put `--` before text that starts with a dash. "
+            : "");
       throw invalid(`Unknown flag ${word.split("=")[0]} for \`${usage}\`.`, hint + seeHelp);
     } else if (args[flag.name]?.type === "boolean") {
       if (flag.value !== undefined) throw invalid(`--${flag.name} takes no value.`, seeHelp);
@@ -81,6 +83,10 @@ function asFlag(word: string): { name: string; value?: string } | null {
 }
 
 function strayWord(word: string, flags: readonly string[], seeHelp: string): PigeonError {
-  const hint = flags.includes(word) ? `Did you mean \`--${word}\`? ` : "Quote text that has spaces. ";
+  const hint = flags.includes(word)
+    ? `Did you mean \`--${word}\`? `
+    : /^#?\d+$/.test(word)
+      ? "Give one id at a time. "
+      : "Quote text that has spaces. ";
   return invalid(`Unexpected argument ${quote(word)}.`, hint + seeHelp);
 }

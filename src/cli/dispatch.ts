@@ -1,4 +1,4 @@
-import { invalid, quote } from "../errors";
+import { invalid, messageOf, PigeonError, quote } from "../errors";
 import { by } from "../input/values";
 import { detectScreen } from "../output/screen";
 import { STDOUT, toJson, writeLines } from "../output/stream";
@@ -61,10 +61,15 @@ async function helpFor(target: Command | Group, usage: string): Promise<Report> 
 }
 
 async function print(report: Report, json: boolean): Promise<number> {
-  const delivered = await writeLines(
-    STDOUT,
-    json ? [toJson(report.data)] : report.lines(await detectScreen()),
-  );
+  const lines = json ? [toJson(report.data)] : report.lines(await detectScreen());
+  const delivered = await writeLines(STDOUT, lines).catch(async (error: unknown) => {
+    await report.undelivered?.();
+    throw new PigeonError(
+      "storage",
+      `The command ran, but its output was lost: ${messageOf(error)}.`,
+      "`pigeon log` shows what it did.",
+    );
+  });
   if (!delivered) await report.undelivered?.();
   return report.exitCode ?? 0;
 }

@@ -1,12 +1,20 @@
 import { version as packageVersion } from "../../package.json";
+import { projectRules } from "../commands/init";
 import { REQUIRABLE, requirementKeys } from "../commands/requirements";
 import { originOf, remoteFact } from "../config/describe";
 import { COLUMNS, CONFIG_KEYS, OUTPUT_MODES } from "../config/keys";
 import { remoteOf, type Settings } from "../config/settings";
+import { unique } from "../input/types";
 import { type Fact, factLines } from "../output/facts";
 import { wrap } from "../output/text";
 import { type Command, command, type Report } from "./command";
 import { sectionLines } from "./help";
+import type { Session } from "./session";
+
+interface Description {
+  data: object;
+  facts: Fact[];
+}
 
 export const columns = guide({
   name: "columns",
@@ -41,15 +49,16 @@ export const requirements = guide({
     "pigeon config --clear-requirements",
     "PIGEON_REQUIRE=claim.by pigeon claim --by codex",
   ],
-  describe: (settings) => ({
-    data: { keys: requirementKeys(), required: settings.require.value },
-    facts: [
-      ...Object.entries(REQUIRABLE).map(
-        ([name, keys]): Fact => [name, keys.map((key) => `${name}.${key}`).join(", ")],
-      ),
-      ["In force", settings.require.value.join(", ") || "none", originOf(settings.require)],
-    ],
-  }),
+  async describe(settings, session): Promise<Description> {
+    const own = settings.require.value;
+    const servers = remoteOf(settings) ? (await session.call(projectRules, {})).require : null;
+    const facts = Object.entries(REQUIRABLE).map(
+      ([name, keys]): Fact => [name, keys.map((key) => `${name}.${key}`).join(", ")],
+    );
+    facts.push(["In force", own.join(", ") || "none", originOf(settings.require)]);
+    if (servers) facts.push(["", servers.join(", ") || "none", "the server's"]);
+    return { data: { keys: requirementKeys(), required: unique([...own, ...(servers ?? [])]) }, facts };
+  },
 });
 
 export const identity = guide({
@@ -97,14 +106,14 @@ function guide(page: {
   summary: string;
   text: string;
   recipes: string[];
-  describe: (settings: Settings) => { data: object; facts: Fact[] };
+  describe: (settings: Settings, session: Session) => Description | Promise<Description>;
 }): Command {
   return {
     summary: page.summary,
     examples: [`pigeon ${page.name}`],
     fields: {},
     async run({ session }): Promise<Report> {
-      const { data, facts } = page.describe(await session.settings());
+      const { data, facts } = await page.describe(await session.settings(), session);
       return {
         data: { ...data, examples: page.recipes },
         lines: (screen) => [

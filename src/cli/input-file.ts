@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { expandPath } from "../config/settings";
 import { invalid, messageOf, systemCode } from "../errors";
 
@@ -45,5 +46,13 @@ function decodeText(bytes: Uint8Array, name: string): string {
   throw invalid(
     `${name} is not UTF-8 text, or is cut off in the middle of a character.`,
     "Save it as UTF-8 and try again.",
+  );
+}
+
+export async function isDatabase(path: string): Promise<boolean> {
+  const header = "SQLite format 3";
+  return (
+    statSync(path, { throwIfNoEntry: false })?.isFile() === true &&
+    (await Bun.file(path).slice(0, header.length).text()) === header
   );
 }

@@ -45,7 +45,7 @@ export const list = command({
   },
 });
 
-export function layoutOf(settings: Settings): ListLayout {
+function layoutOf(settings: Settings): ListLayout {
   return { columns: settings.columns.value, output: settings.output.value };
 }
 

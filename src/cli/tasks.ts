@@ -125,7 +125,7 @@ async function moved<F extends Fields>(
   const data = await session.call(operation, input);
   if (data.overrode) await session.say(`Task ${data.task.id} was ${data.overrode}'s claim.`);
   const lines = (screen: Screen): string[] => [
-    ...headline(verb, data.task, screen),
+    ...headline(data.alreadyDone ? "Already done:" : verb, data.task, screen),
     ...(data.freed ?? []).flatMap((task) => headline("Freed", task, screen)),
   ];
   return { data, lines };

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { LocalQueue } from "../client/local";
 import { countTasks } from "../commands/overview";
-import { projectQueues } from "../config/other-queues";
+import { conflictCopies, projectQueues } from "../config/other-queues";
 import { expandPath, remoteOf } from "../config/settings";
 import { withCopyOf } from "../db/copy";
 import { countRows } from "../db/rows";
@@ -26,7 +26,7 @@ import { github } from "../transfer/trackers/github";
 import { taskwarrior } from "../transfer/trackers/taskwarrior";
 import { readTracker } from "../transfer/trackers/tracker";
 import { command, group, type Report } from "./command";
-import { MAX_INPUT_BYTES, nameOf, readInputFile } from "./input-file";
+import { isDatabase, MAX_INPUT_BYTES, nameOf, readInputFile } from "./input-file";
 import type { Session } from "./session";
 
 const TRACKERS = { beads, github, taskwarrior };
@@ -43,12 +43,10 @@ const exportSnapshot = command({
   async run({ args, session }): Promise<Report | null> {
     const queue = await localQueue(session);
     const target = args.file === undefined || args.file === "-" ? null : expandPath(args.file);
-    if (
-      target &&
-      ["", "-wal", "-shm"].some((suffix) => canonical(target) === canonical(queue.place) + suffix)
-    ) {
-      throw invalid(`${target} is the queue itself.`, "Choose another --file.");
-    }
+    const isQueueFile = (file: string): boolean =>
+      ["", "-wal", "-shm"].some((suffix) => canonical(file) === canonical(queue.place) + suffix);
+    if (target && (isQueueFile(target) || (await isDatabase(target))))
+      throw invalid(`${target} is a database, and would be overwritten.`, "Choose another --file.");
     const { chunks, counts } = await withProgress((progress) =>
       queue.use(false, (connection) =>
         connection.transaction("read", () => writeSnapshot(connection.db, progress)),
@@ -111,6 +109,11 @@ const mergeQueue = command({
       const source = expandPath(args.from);
       if (!existsSync(source) || !statSync(source).isFile())
         throw invalid(`There is no file ${source}.`, "`pigeon db list` shows this project's queues.");
+      if (!(await isDatabase(source)))
+        throw invalid(
+          `${source} is not a queue file.`,
+          "For a snapshot, use `pigeon snapshot import --file`.",
+        );
       if (isSameFile(source, (await session.settings()).db.value))
         throw invalid(`${source} is the active queue.`, "Name another with --from.");
       return withCopyOf(source, ({ db }) => readBundle(db));
@@ -132,7 +135,7 @@ const listQueues = command({
   fields: {},
   async run({ session }): Promise<Report> {
     const active = canonical((await localQueue(session)).place);
-    const paths = unique([active, ...(await projectQueues(process.cwd()))]);
+    const paths = unique([active, ...conflictCopies(active), ...(await projectQueues(process.cwd()))]);
     const queues = paths.map(
       (place): Listed => ({ path: place, active: place === active, ...contentOf(place) }),
     );
@@ -185,6 +188,8 @@ async function parseFile<Json>(
   read: (json: Json, now: string) => Bundle,
 ): Promise<Bundle> {
   const name = nameOf(source);
+  if (await isDatabase(expandPath(source)))
+    throw invalid(`${name} is a database.`, "Use `pigeon db merge --from` for that.");
   const json = await collected(readInputFile(source).then((text) => within(name, () => parse(text))));
   return collected(within(name, () => read(json, new Date().toISOString())));
 }

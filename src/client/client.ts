@@ -33,5 +33,5 @@ export interface ClientOptions {
 
 export async function connect(options: ClientOptions): Promise<Client> {
   const url = remoteOf(options.settings);
-  return url ? (await import("../remote/client")).connectRemote(url, options) : new LocalQueue(options);
+  return url ? new (await import("../remote/client")).RemoteQueue(url, options) : new LocalQueue(options);
 }

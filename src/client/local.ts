@@ -16,7 +16,7 @@ export class LocalQueue implements Client {
   readonly #options: ClientOptions;
   #connection: Connection | null = null;
   #lease?: Lease;
-  #loss?: Error;
+  #loss?: { error: Error; reported: boolean };
   #parking?: Parking;
   #writes = 0;
 
@@ -44,6 +44,11 @@ export class LocalQueue implements Client {
     try {
       const reused = this.#connection;
       const connection = this.#open();
+      // The caller hears of a lost file at least once, and for as long as there is none in its place.
+      if (this.#loss && !(connection && this.#loss.reported)) {
+        this.#loss.reported = true;
+        throw this.#loss.error;
+      }
       // A newer Pigeon may have upgraded the file since it was opened.
       if (writes && reused && connection) schemaVersion(connection, this.place);
       if (!writes) return connection ? work(connection) : onEmptyQueue(work);
@@ -75,14 +80,12 @@ export class LocalQueue implements Client {
 
   #open(): Connection | null {
     if (this.#connection && this.#lease?.held === false) {
-      this.#loss = this.#lease.rescue(this.#connection);
+      this.#loss = { error: this.#lease.rescue(this.#connection), reported: false };
       this.#connection.close();
       this.#connection = null;
-      throw this.#loss;
+      this.#writes++;
     }
-    const connection = this.#connection ?? this.#adopt(openQueue(this.place));
-    if (!connection && this.#loss) throw this.#loss;
-    return connection;
+    return this.#connection ?? this.#adopt(openQueue(this.place));
   }
 
   #create(): Connection {

@@ -157,7 +157,7 @@ function toBriefHandoff(options: Context & { handoff: Handoff }): Brief["handoff
     items: texts.slice(0, FEW).map(shorten),
     total: texts.length,
   });
-  // A blocker that names only finished tasks is over.
+  // A blocker that names only finished tasks is over. It is still counted, in case its number meant something else.
   const stillBlocks = (text: string): boolean => {
     const ids = text.includes("#") ? taskMentions(text) : [];
     return (
@@ -171,7 +171,7 @@ function toBriefHandoff(options: Context & { handoff: Handoff }): Brief["handoff
     createdAt,
     summary: clip(summary, SUMMARY),
     nextSteps: some(nextSteps),
-    blockers: some(blockers.filter(stillBlocks)),
+    blockers: { ...some(blockers.filter(stillBlocks)), total: blockers.length },
   };
 }
 

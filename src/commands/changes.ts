@@ -1,4 +1,4 @@
-import { and, eq, gt, inArray, not, type SQL, sql } from "drizzle-orm";
+import { and, eq, gt, inArray, not } from "drizzle-orm";
 import type { Db } from "../db/connection";
 import { selectRows, updateRow } from "../db/rows";
 import { events } from "../db/schema/events";
@@ -7,15 +7,13 @@ import { invalid } from "../errors";
 import { optional, required } from "../input/fields";
 import { toggle, unique } from "../input/types";
 import * as values from "../input/values";
-import type { Activity, Message, Task } from "../model";
+import type { Activity } from "../model";
 import { findRow } from "./find";
 import { currentCursor, selectActivity } from "./history";
+import { viewTest } from "./in-view";
 import { lists, matchingMessages } from "./message-filters";
-import { findMessage } from "./messages";
-import { type Context, defineOperation } from "./operation";
-import { matchingTasks } from "./overview";
-import { findTask } from "./task-rows";
-import { messageFiltersOf, type View, viewFields } from "./view";
+import { defineOperation } from "./operation";
+import { type View, viewFields } from "./view";
 
 export interface ChangeList {
   changes: Activity[];
@@ -87,67 +85,4 @@ function unannouncedMentions(options: { db: Db; view: View }): Activity[] {
   const ids = selectRows(db, messages, { where, limit: PAGE }).map((row) => row.id);
   if (ids.length === 0) return [];
   return selectActivity({ db, where: and(inArray(events.messageId, ids), eq(events.kind, "messaged")) });
-}
-
-/**
- * A change is in view if its record was in view just before or just after it. Judging the record as it
- * is now would miss a change that was undone at once.
- */
-function viewTest(options: Context & { view: View }): (entry: Activity) => boolean {
-  const { db, view } = options;
-  const taskFilter = matchingTasks(view);
-  const messageFilter = matchingMessages(messageFiltersOf(view));
-  return (entry) => {
-    if (entry.taskId !== null && !view.hideTasks) {
-      const record = findTask({ ...options, id: entry.taskId });
-      return statesAround({ db, entry, record }).some((task) =>
-        satisfies({
-          db,
-          table: "tasks",
-          filter: taskFilter,
-          row: { ...task, labels: String(task.labels ?? "") },
-        }),
-      );
-    }
-    if (entry.messageId === null || view.hideMessages) return false;
-    const record = findMessage({ db, id: entry.messageId });
-    // An acknowledgement is news only to its reader and to the message's author.
-    if (entry.kind === "acked" && view.by && view.by !== entry.by && view.by !== record.by) return false;
-    return statesAround({ db, entry, record }).some((row) =>
-      satisfies({ db, table: "messages", filter: messageFilter, row }),
-    );
-  };
-}
-
-/** The record as it was on either side of `entry`: each field is what the next change to it replaced. */
-function statesAround<T extends Task | Message>(options: { db: Db; entry: Activity; record: T }): T[] {
-  const { db, entry, record } = options;
-  const subject = entry.taskId === null ? eq(events.messageId, record.id) : eq(events.taskId, record.id);
-  const undo = (state: T, { changes }: Pick<Activity, "changes">): T => ({
-    ...state,
-    ...Object.fromEntries(
-      Object.entries(changes).flatMap(([field, { from }]) =>
-        Object.hasOwn(record, field) ? [[field, from]] : [],
-      ),
-    ),
-  });
-  const after = selectActivity({ db, where: and(subject, gt(events.id, entry.id)) }).reduceRight(
-    undo,
-    record,
-  );
-  return [after, undo(after, entry)];
-}
-
-/** Puts a row that is not in the table through the same SQL filter that lists the table. */
-function satisfies(options: {
-  db: Db;
-  table: "tasks" | "messages";
-  filter: SQL | undefined;
-  row: object;
-}): boolean {
-  const { db, table, filter, row } = options;
-  if (!filter) return true;
-  const columns = Object.keys(row).map((column) => `json_extract(json, '$."${column}"') as "${column}"`);
-  const source = sql`(select ${sql.raw(columns.join())} from (select ${JSON.stringify(row)} as json))`;
-  return db.values(sql`select 1 from ${source} as ${sql.raw(table)} where ${filter}`).length > 0;
 }

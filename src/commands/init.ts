@@ -12,3 +12,13 @@ export const initQueue = defineOperation({
     return { db: project.path, counts: countTasks({ db }) };
   },
 });
+
+export const projectRules = defineOperation({
+  name: "projectRules",
+  summary: "The fields that the queue's own project requires",
+  writes: false,
+  input: {},
+  run({ project }): { require: readonly string[] } {
+    return { require: project.require };
+  },
+});

@@ -7,7 +7,8 @@ const MENTION =
 export function mentionsIn(text: string): string[] {
   // Compiling the Unicode classes is slow, and most messages have no use for them.
   if (!text.includes("@")) return [];
-  return [...text.normalize().matchAll(MENTION)].flatMap(([, word = "", scopedPackage]) =>
-    scopedPackage || word.length > LIMITS.name ? [] : word.replace(/[.-]+$/, "").toLowerCase(),
+  const matches = text.toLowerCase().normalize().matchAll(MENTION);
+  return [...matches].flatMap(([, word = "", scopedPackage]) =>
+    scopedPackage || word.length > LIMITS.name ? [] : word.replace(/[.-]+$/, ""),
   );
 }

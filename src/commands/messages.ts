@@ -14,7 +14,7 @@ import { mentionsIn } from "./mentions";
 import { matchingMessages, readerOf } from "./message-filters";
 import { type Context, defineOperation } from "./operation";
 import { offset, page } from "./paging";
-import { recordEvent } from "./record";
+import { diff, recordEvent } from "./record";
 
 const messageId = required(values.ref, "The message's id or uid");
 const draft = {
@@ -140,16 +140,12 @@ function change(
 ): Message {
   const { db, message, by, kind, patch } = options;
   updateRow(db, messages, message.id, patch);
-  const fields = Object.entries(patch).map(([field, to]) => [
-    field,
-    { from: message[field as keyof Message], to },
-  ]);
   recordEvent({
     ...options,
     kind,
     author: { by },
     messageId: message.id,
-    changes: Object.fromEntries(fields),
+    changes: diff({ before: message, after: patch }),
   });
   return { ...message, ...patch };
 }

@@ -1,10 +1,11 @@
-import { and } from "drizzle-orm";
+import { and, sql } from "drizzle-orm";
 import { isReady } from "../db/schema/tasks";
 import { invalid, PigeonError } from "../errors";
 import { optional, required } from "../input/fields";
 import { choice, toggle } from "../input/types";
 import * as values from "../input/values";
 import { ACTIVE_STATUSES, type EventKind, idList, type Status, type Task } from "../model";
+import { selectActivity } from "./history";
 import { type Context, defineOperation } from "./operation";
 import { updateDependents } from "./prerequisites";
 import { type Author, changeTask, type TaskPatch } from "./record";
@@ -16,6 +17,7 @@ export interface Moved {
   overrode?: string;
   /** From `done`: the tasks that were waiting only for this one. */
   freed?: Task[];
+  alreadyDone?: true;
 }
 
 const author = { by: values.by, intent: values.intent };
@@ -47,7 +49,9 @@ export const claimTask = defineOperation({
     const { id, label, order } = input;
     if (id === undefined ? input.force : (label ?? order)) {
       throw invalid(
-        "--force goes with an id, and --label and --order without one.",
+        input.force && id === undefined
+          ? "--force needs a task id."
+          : "--label and --order choose a task, so they take no id.",
         "See `pigeon claim --help`.",
       );
     }
@@ -124,7 +128,7 @@ export const finishTask = defineOperation({
     const task = findTask({ ...context, id: input.id });
     if (task.status === "done") {
       // Finishing twice changes nothing, but a new note is never dropped.
-      if (input.note === undefined || input.note === task.note) return { task };
+      if (input.note === undefined || input.note === task.note) return { task, freed: [], alreadyDone: true };
       return moveOwned({ ...context, task, input, kind: "updated", patch: () => ({ note: input.note }) });
     }
     const patch = (at: string): TaskPatch => ({ status: "done", doneAt: at, note: input.note, ...UNBLOCKED });
@@ -149,11 +153,50 @@ export const reopenTask = defineOperation({
   },
 });
 
+/** Not subject to required fields: the claim's worker is not there to give them. */
+export const undoClaim = defineOperation({
+  name: "undoClaim",
+  summary: "Put a task back as it was before a claim that its worker will never learn of",
+  writes: true,
+  input: { id: taskId, claimedAt: required(values.body, "The time of that claim") },
+  run({ input, ...context }): Moved {
+    const task = findTask({ ...context, id: input.id });
+    const [claim] = selectActivity({
+      ...context,
+      where: sql`taskId = ${task.id} and kind = 'claimed' and at = ${input.claimedAt}`,
+    });
+    if (!claim || task.status !== "claimed" || task.claimedAt !== claim.at) return { task };
+    const before: TaskPatch = Object.fromEntries(
+      Object.entries(claim.changes).map(([field, { from }]) => [field, from]),
+    );
+    const owned = ("claimedBy" in before ? before.claimedBy : task.claimedBy) !== null;
+    const patch = (at: string): TaskPatch => ({
+      ...before,
+      claimedAt: owned ? at : null,
+      blockedAt: before.status === "blocked" ? at : null,
+    });
+    const kind = before.status === "blocked" ? "blocked" : "released";
+    return {
+      task: changeTask({
+        ...context,
+        task,
+        kind,
+        author: { by: claim.by, intent: "the waiting worker had gone" },
+        patch,
+      }),
+    };
+  },
+});
+
 function nextTask(options: Context & { label?: string[]; order?: "oldest" | "priority" }): Task {
   const where = and(isReady, ...(options.label ?? []).map(hasLabel));
   const [task] = selectTasks({ ...options, where, orderBy: ordering(options.order), limit: 1 });
   if (task) return task;
-  throw new PigeonError("nothing_to_claim", "No task is ready to claim.", "`pigeon list` shows the queue.");
+  throw new PigeonError(
+    "nothing_to_claim",
+    `No task ${options.label?.length ? `labelled ${options.label} ` : ""}is ready to claim.`,
+    "`pigeon list` shows the queue.",
+  );
 }
 
 /** A named caller cannot move somebody else's claim by accident, such as its successor's. */

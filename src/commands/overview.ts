@@ -1,4 +1,4 @@
-import { and, eq, inArray, type SQL } from "drizzle-orm";
+import { and, eq, inArray, type SQL, sql } from "drizzle-orm";
 import type { Db } from "../db/connection";
 import { countRows, selectRows } from "../db/rows";
 import { taskCounts } from "../db/schema/task-counts";
@@ -109,6 +109,8 @@ export function matchingTasks(filters: TaskFilters): SQL | undefined {
 
 function withStatus(statuses: readonly Status[]): SQL | undefined {
   if (statuses.length === STATUSES.length) return undefined;
+  // An `in` with one value would keep SQLite from the partial indexes.
+  if (statuses.length === 1) return sql`status = ${statuses[0]}`;
   const allActive = ACTIVE_STATUSES.every((status) => statuses.includes(status));
   return allActive ? isActive : inArray(tasks.status, statuses);
 }

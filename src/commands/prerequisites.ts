@@ -5,7 +5,7 @@ import { tasks } from "../db/schema/tasks";
 import { invalid } from "../errors";
 import { unique } from "../input/types";
 import type { Ref } from "../input/values";
-import type { Task } from "../model";
+import type { Changes, Task } from "../model";
 import type { Context } from "./operation";
 import { type Author, recordEvent } from "./record";
 import { findTask, selectTasks } from "./task-rows";
@@ -39,21 +39,29 @@ export function dependentsOf(options: Context & { id: number }): Task[] {
 export function updateDependents(options: Context & { task: Task; author: Author }): Task[] {
   const { db, now, project, task } = options;
   return dependentsOf({ ...options, id: task.id }).flatMap((dependent) => {
-    const from = dependent.waitingFor;
-    const waitingFor = dependent.after.filter((id) =>
-      id === task.id ? task.status !== "done" : from.includes(id),
-    );
+    const isUnfinished = (id: number): boolean =>
+      id === task.id ? task.status !== "done" : dependent.waitingFor.includes(id);
+    const waitingFor = dependent.after.filter(isUnfinished);
     updateRow(db, tasks, dependent.id, { waitingFor });
-    const ready = waitingFor.length === 0;
-    if (dependent.status !== "pending" || ready === (from.length === 0)) return [];
-    const event = {
-      taskId: dependent.id,
-      author: { by: options.author.by },
-      changes: { waitingFor: { from, to: waitingFor } },
-    };
-    recordEvent({ db, now, project, kind: ready ? "freed" : "held", ...event });
-    return ready ? { ...dependent, waitingFor } : [];
+    const change = readinessChange({ task: dependent, waitingFor });
+    if (change) recordEvent({ db, now, project, author: { by: options.author.by }, ...change });
+    return change?.kind === "freed" ? { ...dependent, waitingFor } : [];
   });
+}
+
+/** The event for a pending task that `waitingFor` makes ready, or no longer ready. */
+export function readinessChange(options: {
+  task: Pick<Task, "id" | "status" | "waitingFor">;
+  waitingFor: number[];
+}): { kind: "freed" | "held"; taskId: number; changes: Changes } | null {
+  const { task, waitingFor } = options;
+  const ready = waitingFor.length === 0;
+  if (task.status !== "pending" || ready === (task.waitingFor.length === 0)) return null;
+  return {
+    kind: ready ? "freed" : "held",
+    taskId: task.id,
+    changes: { waitingFor: { from: task.waitingFor, to: waitingFor } },
+  };
 }
 
 export function refuseCycle(options: { db: Db; id: number; after: readonly number[] }): void {
@@ -67,7 +75,7 @@ export function refuseCycle(options: { db: Db; id: number; after: readonly numbe
 }
 
 /** The shortest chain of prerequisites from `id` back to itself, if `after` would close one. */
-export function findCycle(options: { db: Db; id: number; after: readonly number[] }): number[] | null {
+function findCycle(options: { db: Db; id: number; after: readonly number[] }): number[] | null {
   const { db, id, after } = options;
   // Walks outwards from `id` through its dependents, noting how each was reached.
   const reachedFrom = new Map<number, number | null>([[id, null]]);

@@ -14,6 +14,8 @@ export type TaskPatch = Partial<Omit<Task, "id" | "uid" | "createdAt" | "updated
 
 type NewEvent = Omit<typeof events.$inferInsert, "id" | "uid" | "at" | "by" | "intent" | "changes">;
 
+const TASK_TIMES = ["claimedAt", "blockedAt", "doneAt"];
+
 export function recordEvent(options: Context & NewEvent & { author: Author; changes?: Changes }): void {
   const { db, now, author, kind, taskId, messageId, handoffId, decisionId, text, changes = {} } = options;
   const { by, intent } = author;
@@ -51,16 +53,21 @@ export function changeTask(
   return { ...task, ...patch, updatedAt: now, stale: false };
 }
 
-/** The fields that differ. Timestamps are left out: the event's own time gives them. */
+/** The fields that differ. A task's timestamps are left out: the event's own time gives them. */
 export function diff(options: { before: object; after: object }): Changes {
   const before = options.before as Record<string, unknown>;
   const changes: Changes = {};
   for (const [field, to] of Object.entries(options.after)) {
     const from = before[field] ?? null;
-    if (to === undefined || field.endsWith("At") || JSON.stringify(from) === JSON.stringify(to)) continue;
+    if (to === undefined || TASK_TIMES.includes(field) || JSON.stringify(from) === JSON.stringify(to))
+      continue;
     changes[field] = { from, to };
   }
   return changes;
+}
+
+export function isBlank(value: unknown): boolean {
+  return value === null || value === undefined || (Array.isArray(value) && value.length === 0);
 }
 
 /** A record's changes keep their order even within one millisecond or when the clock steps back. */

@@ -47,11 +47,17 @@ export const TASKS: Source = {
     const found = new Map(
       rows.map(([id, title, labels, note, plan]) => [id, passagesOf({ title, labels, note, plan })]),
     );
+    const current = new Map(rows.map(([id, , , note]) => [id, note]));
     const past = db.values<[number, string, string | null, string | null]>(sql`
-      select ${events.taskId}, ${events.kind}, ${events.text}, json_extract(${events.changes}, '$.note.from') as note
+      select ${events.taskId}, ${events.kind}, ${events.text}, json_extract(${events.changes}, '$.note.to') as note
       from ${events} where ${among(events.taskId, ids)} and (note is not null or ${events.text} is not null)`);
     for (const [id, kind, text, note] of past)
-      found.get(id)?.push(...passagesOf({ "earlier note": note, [SAID[kind] ?? "history"]: text }));
+      found.get(id)?.push(
+        ...passagesOf({
+          "earlier note": note === current.get(id) ? null : note,
+          [SAID[kind] ?? "history"]: text,
+        }),
+      );
     return found;
   },
 };
@@ -96,6 +102,7 @@ export function matchingIds(options: {
   limit: number;
 }): number[] {
   const { db, source, words, limit } = options;
+  if (words.length === 0) return [];
   const changed = changedIds({ db, source, after: indexedCursor({ db }) });
   const direct = [...source.passages({ db, ids: changed })].flatMap(([id, passages]) => {
     const text = documentOf(passages);

@@ -5,11 +5,11 @@ import { linkCommits, oldestTaskTime } from "./commits";
 import { addDecision, listDecisions } from "./decisions";
 import { deleteHandoff, editHandoff, listHandoffs, loadHandoff, storeHandoff } from "./handoffs";
 import { listActivity, showTask } from "./history";
-import { initQueue } from "./init";
+import { initQueue, projectRules } from "./init";
 import { listLabels } from "./labels";
 import { ackMessage, addMessage, listMessages, replyToMessage, resolveMessage } from "./messages";
 import { moveTask } from "./move-to";
-import { blockTask, claimTask, finishTask, releaseTask, reopenTask } from "./moves";
+import { blockTask, claimTask, finishTask, releaseTask, reopenTask, undoClaim } from "./moves";
 import { addComment, planCard } from "./notes";
 import type { Operation } from "./operation";
 import { listTasks, queueStatus } from "./overview";
@@ -26,7 +26,16 @@ export const CATEGORIES = {
   /** Parts of `moveTask` and of the routines, which the catalog need not list again. */
   internal: [
     ...[releaseTask, blockTask, finishTask, reopenTask],
-    ...[initQueue, listChanges, markAnnounced, storeHandoff, linkCommits, oldestTaskTime],
+    ...[
+      initQueue,
+      projectRules,
+      undoClaim,
+      listChanges,
+      markAnnounced,
+      storeHandoff,
+      linkCommits,
+      oldestTaskTime,
+    ],
   ],
 };
 

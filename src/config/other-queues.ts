@@ -1,9 +1,11 @@
 import { existsSync, readdirSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, parse, resolve } from "node:path";
 import { canonical } from "../file-system";
 import { unique } from "../input/types";
 import { ancestors, findRepository, queueIn } from "./discover";
 import { hasBytes, readText } from "./files";
+
+const CONFLICT_COPY = /conflict|^ ?(\(\d+\)|\d+)\.|^-[A-Z][A-Z0-9-]+\./;
 
 /** The queues of this project: in each worktree, and in the folders between here and its top. */
 export async function projectQueues(cwd: string): Promise<string[]> {
@@ -18,4 +20,14 @@ export async function projectQueues(cwd: string): Promise<string[]> {
     }
   }
   return unique(folders.map(queueIn).filter(hasBytes).map(canonical));
+}
+
+/** The copies of a queue that sync services leave beside it when two machines changed it. */
+export function conflictCopies(db: string): string[] {
+  const { dir, name, base } = parse(db);
+  if (!hasBytes(db)) return [];
+  return readdirSync(dir)
+    .filter((file) => file !== base && file.startsWith(name) && !/-(wal|shm)$/.test(file))
+    .filter((file) => CONFLICT_COPY.test(file.slice(name.length).replace(/conflict/i, "conflict")))
+    .map((file) => join(dir, file));
 }

@@ -114,7 +114,12 @@ function makeDurable(connection: Connection): Connection {
 function hasContent(path: string): boolean {
   if (Bun.file(path).size > 0) return true;
   // Bun also reports 0 for a path it may not look at, and that must not pass for an empty queue.
-  return Boolean(process.getBuiltinModule("node:fs").statSync(path, { throwIfNoEntry: false })?.size);
+  try {
+    return process.getBuiltinModule("node:fs").statSync(path).size > 0;
+  } catch (error) {
+    if (["ENOENT", "ENOTDIR"].includes(systemCode(error))) return false;
+    throw error;
+  }
 }
 
 function closingOnFailure<T>(connection: Connection, work: () => T): T {

@@ -24,20 +24,19 @@ export async function diagnose(): Promise<Diagnosis> {
   const remote = settings && remoteOf(settings);
   const findings = [
     ...(await checkConfig(paths)),
-    ...(await (remote
-      ? attempt("remote", () => checkRemote(remote, settings))
-      : checkStorage(paths.db.value))),
+    ...(await (remote ? attempt("remote", () => checkRemote(remote, settings)) : checkStorage(paths))),
   ];
   if (settings && findings.every(isSurvivable))
     findings.push(...(await attempt("stale claims", () => checkClaims(settings))));
   return { ok: findings.every(isSurvivable), paths, settings, findings };
 }
 
-async function checkStorage(db: string): Promise<Finding[]> {
+async function checkStorage(paths: Paths): Promise<Finding[]> {
+  const db = paths.db.value;
   return [
     ...(await attempt("database", () => checkDatabase(db))),
     ...(await attempt("write access", () => checkWriteAccess(db))),
-    ...(await attempt("other queues", () => checkStrayQueues(db))),
+    ...(await attempt("other queues", () => checkStrayQueues(paths.db))),
     ...(await attempt("sync", () => checkSync(db))),
   ];
 }

@@ -1,8 +1,9 @@
-import { accessSync, constants, existsSync, readdirSync } from "node:fs";
-import { basename, dirname, join, parse } from "node:path";
+import { accessSync, constants, existsSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { ancestors } from "../config/discover";
 import { hasBytes } from "../config/files";
-import { projectQueues } from "../config/other-queues";
+import { conflictCopies, projectQueues } from "../config/other-queues";
+import type { Sourced } from "../config/settings";
 import { Connection } from "../db/connection";
 import { explainStorageError, SCHEMA_VERSION, schemaVersion } from "../db/open";
 import { messageOf, systemCode } from "../errors";
@@ -12,7 +13,6 @@ import { type Finding, passed, problem, warning } from "./finding";
 const SYNCED_FOLDER =
   /^(dropbox( \(.*\))?|onedrive( ?-.*)?|google ?drive(-.*)?|my drive|icloud ?drive|mobile documents|cloudstorage|nextcloud|owncloud)$/i;
 const SYNC_MARKERS = [".stfolder", ".dropbox.cache", ".sync/ID"];
-const CONFLICT_COPY = /conflict|^ ?(\(\d+\)|\d+)\.|^-[A-Z][A-Z0-9-]+\./;
 
 export function checkDatabase(db: string): Finding[] {
   if (!hasBytes(db)) return [passed("schema", "No queue yet; the first write creates it.")];
@@ -39,6 +39,14 @@ export function checkDatabase(db: string): Finding[] {
 
 export function checkWriteAccess(db: string): Finding[] {
   const folder = ancestors(dirname(db)).find(existsSync) ?? db;
+  if (!statSync(folder).isDirectory())
+    return [
+      problem(
+        "write access",
+        `${folder} is a file, not a folder.`,
+        "Set PIGEON_DB to a path inside a folder.",
+      ),
+    ];
   const locked = [folder, db, `${db}-wal`, `${db}-shm`].filter(
     (path) => existsSync(path) && !isWritable(path),
   );
@@ -52,10 +60,13 @@ export function checkWriteAccess(db: string): Finding[] {
   );
 }
 
-export async function checkStrayQueues(db: string): Promise<Finding[]> {
+export async function checkStrayQueues({ value: db, source, origin }: Sourced<string>): Promise<Finding[]> {
   const strays = (await projectQueues(process.cwd())).filter((path) => path !== canonical(db));
   if (strays.length === 0) return [passed("other queues", "None in this project or its worktrees.")];
-  return strays.map((path) => warning("other queues", `${path} is a separate queue.`, mergeAdvice(path)));
+  // With the queue chosen on purpose, the other one may well be the team's.
+  const fix = (path: string): string =>
+    source === "default" ? mergeAdvice(path) : `If you meant to share that one, unset ${origin}.`;
+  return strays.map((path) => warning("other queues", `${path} is a separate queue.`, fix(path)));
 }
 
 export function checkSync(db: string): Finding[] {
@@ -78,15 +89,6 @@ export function checkSync(db: string): Finding[] {
     findings.push(warning("sync", `${copy} looks like a sync conflict copy.`, mergeAdvice(copy)));
   }
   return findings.length > 0 ? findings : [passed("sync", "Not in a synced folder, and no conflict copies.")];
-}
-
-function conflictCopies(db: string): string[] {
-  const { dir, name, base } = parse(db);
-  if (!existsSync(dir)) return [];
-  return readdirSync(dir)
-    .filter((file) => file !== base && file.startsWith(name) && !/-(wal|shm)$/.test(file))
-    .filter((file) => CONFLICT_COPY.test(file.slice(name.length).replace(/conflict/i, "conflict")))
-    .map((file) => join(dir, file));
 }
 
 function mergeAdvice(path: string): string {

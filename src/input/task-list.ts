@@ -11,7 +11,7 @@ const ITEM = /^(?:[-*+•]|\d{1,9}[.)])(?:\s+|$)/;
 const BOX = /^\[([ xX]?)\](?:\s+|$)/;
 const HEADING = /^#{1,6}(\s|$)/;
 const UNDERLINE = /^(=+|-{2,})$/;
-const RULE = /^([-*_])(\s*\1){2,}$/;
+const RULE = /^(([-*_])(\s*\2){2,}|\|[\s:|-]+)$/;
 const FENCE = /^(`{3,}(?=[^`]*$)|~{3,})/;
 
 /** One task for each line or Markdown list item. Markup that holds no work is passed over. */

@@ -77,13 +77,23 @@ export function readCommitHash(value: string): string {
   throw invalid(`${quote(value)} is not a commit hash.`);
 }
 
-export function readUrl(value: string): string {
+/** "example.com:8080" parses, but only as a scheme of that name. */
+export function isUrl(text: string): boolean {
+  return (
+    text.length <= LIMITS.url &&
+    URL.canParse(text) &&
+    !/\s|^[\w.-]+:\d+($|\/)/.test(text) &&
+    !hasControls(text)
+  );
+}
+
+function readUrl(value: string): string {
   const address = bounded(value.trim(), LIMITS.url);
-  if (URL.canParse(address) && !/\s/.test(address) && !hasControls(address)) return address;
+  if (isUrl(address)) return address;
   throw invalid(`${quote(value)} is not a URL.`, "Give a whole address, such as https://example.com/page.");
 }
 
-export function readLabels(items: string[]): string[] {
+function readLabels(items: string[]): string[] {
   const firstSpelling = new Map<string, string>();
   for (const item of items) {
     const key = item.toLowerCase();

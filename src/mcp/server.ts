@@ -28,13 +28,16 @@ const HANDOFF_PROMPT =
 /** Serves until stdin closes or `stop` aborts. */
 export async function serveMcp(options: McpOptions): Promise<void> {
   const { stop } = options;
-  const handle = serveStdio(() => createServer(options));
+  const inFlight = new Set<Promise<unknown>>();
+  const handle = serveStdio(() => createServer(options, inFlight));
   process.stdin.once("end", () => stop.abort()).once("close", () => stop.abort());
   await aborted(stop.signal);
   await handle.close();
+  // Closing aborts the calls, and a waiter may still have a claim to give back.
+  await Promise.all(inFlight);
 }
 
-function createServer(options: McpOptions): McpServer {
+function createServer(options: McpOptions, inFlight: Set<Promise<unknown>>): McpServer {
   const mcp = new McpServer({ name: "pigeon", version }, { instructions: INSTRUCTIONS });
   mcp.registerPrompt("handoff", { description: "Save a handoff and get the resume prompt" }, () => ({
     messages: [{ role: "user", content: { type: "text", text: HANDOFF_PROMPT } }],
@@ -53,11 +56,13 @@ function createServer(options: McpOptions): McpServer {
   }));
   server.setRequestHandler("tools/call", ({ params }, context) => {
     const by = options.by ?? clientName(mcp, context);
-    return answer(params.name, params.arguments, {
+    const result = answer(params.name, params.arguments, {
       client: options.client,
       by,
       signal: context.mcpReq.signal,
     });
+    inFlight.add(result);
+    return result.finally(() => inFlight.delete(result));
   });
   return mcp;
 }

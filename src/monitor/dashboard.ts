@@ -32,10 +32,10 @@ const COMPACT_COLUMNS: Column[] = ["id", "status", "title", "claimedBy"];
 const FULL_COLUMNS: Column[] = [
   "id",
   "status",
-  "priority",
   "title",
-  "url",
   "claimedBy",
+  "priority",
+  "url",
   "labels",
   "updatedAt",
 ];

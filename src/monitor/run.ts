@@ -3,16 +3,24 @@ import { showTask } from "../commands/history";
 import { listLabels } from "../commands/labels";
 import { ackMessage, addMessage, replyToMessage, resolveMessage } from "../commands/messages";
 import { claimTask, finishTask, type Moved, releaseTask } from "../commands/moves";
+import type { Operation } from "../commands/operation";
 import type { View } from "../commands/view";
 import { isOutage, toFailure } from "../errors";
+import type { Fields } from "../input/fields";
 import { idList } from "../model";
 import { detectScreen } from "../output/screen";
 import { follow } from "../routines/follow";
 import { type Display, loadDashboard, searchDashboard } from "./dashboard";
 import { initialState, type State, withData, withNotice } from "./state";
 import { Terminal } from "./terminal";
-import { type Effect, press, withPasteMarked } from "./update";
+import { type Effect, press, refused, withPasteMarked } from "./update";
 import { draw, extentOf } from "./view";
+
+const MOVES = {
+  claim: { operation: claimTask as Operation<Fields, Moved>, verb: "Claimed" },
+  done: { operation: finishTask as Operation<Fields, Moved>, verb: "Finished" },
+  release: { operation: releaseTask as Operation<Fields, Moved>, verb: "Released" },
+};
 
 /** Connects the pure state and view to a terminal and a queue. */
 export async function runMonitor(options: {
@@ -51,15 +59,7 @@ export async function runMonitor(options: {
       const outcome = await write(session, effect);
       if (outcome) show(withNotice(state, outcome));
     } catch (error) {
-      const { message, hint } = toFailure(error);
-      const advice = hint?.includes("--force") ? "Press the key with shift to override." : "";
-      show(
-        withNotice(
-          effect.type === "send" ? { ...state, draft: effect.draft } : state,
-          `${message} ${advice}`,
-          true,
-        ),
-      );
+      show(refused(state, effect, toFailure(error)));
     }
     // The client has already told of an outage, and `follow` catches up after it.
     await refresh(true).catch((error: unknown) => isOutage(error) || Promise.reject(error));
@@ -94,11 +94,11 @@ async function write(session: Session, effect: Effect): Promise<string | null> {
     (freed.length > 0 ? ` Freed ${idList(freed.map(({ id }) => id))}.` : "");
   switch (effect.type) {
     case "claim":
-      return moved("Claimed", await session.call(claimTask, { id: effect.id, force: effect.force }));
     case "done":
-      return moved("Finished", await session.call(finishTask, { id: effect.id, force: effect.force }));
-    case "release":
-      return moved("Released", await session.call(releaseTask, { id: effect.id, force: effect.force }));
+    case "release": {
+      const { type, ...input } = effect;
+      return moved(MOVES[type].verb, await session.call(MOVES[type].operation, input));
+    }
     case "ack":
       await session.call(ackMessage, { id: effect.id });
       return `Acknowledged message #${effect.id}.`;

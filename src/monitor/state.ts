@@ -15,11 +15,21 @@ export interface Selection {
 export type Detail =
   { pane: "tasks"; id: number; loaded: TaskDetail | null } | { pane: "messages"; message: Message };
 
-export interface Draft {
-  purpose: "message" | "search";
-  editor: Editor;
-  replyTo: Message | null;
+export interface MoveRequest {
+  type: "claim" | "done" | "release";
+  id: number;
+  force?: boolean;
+  intent?: string;
+  note?: string;
 }
+
+/** What the text being typed is for. "intent" and "note" complete a move that the project refused without them. */
+export type Purpose =
+  | { for: "message"; replyTo: Message | null }
+  | { for: "search" }
+  | { for: "intent" | "note"; move: MoveRequest };
+
+export type Draft = Purpose & { editor: Editor };
 
 export interface State {
   /** Messages are newest first. */

@@ -1,12 +1,23 @@
+import type { Failure } from "../errors";
 import type { Section } from "./dashboard";
 import { EMPTY_EDITOR, edit } from "./editor";
 import type { Key } from "./keys";
-import { type Draft, moveSelection, type Pane, type State, selected, withNotice, withQuery } from "./state";
+import {
+  type Draft,
+  type MoveRequest,
+  moveSelection,
+  type Pane,
+  type Purpose,
+  type State,
+  selected,
+  withNotice,
+  withQuery,
+} from "./state";
 
 export type Effect =
-  | { type: "claim" | "done" | "release"; id: number; force?: boolean }
+  | MoveRequest
   | { type: "ack" | "resolve"; id: number }
-  | { type: "send"; draft: Draft }
+  | { type: "send"; draft: Draft & { for: "message" } }
   | { type: "refresh" | "quit" };
 
 export interface Step {
@@ -54,8 +65,8 @@ const BINDINGS: Record<string, Binding> = {
   a: (state) => act(state, "messages", (id) => ({ type: "ack", id })),
   z: (state) => act(state, "messages", (id) => ({ type: "resolve", id })),
   e: startReply,
-  n: (state) => startDraft(state, "message", null),
-  "/": (state) => startDraft(state, "search", null),
+  n: (state) => startDraft(state, { for: "message", replyTo: null }),
+  "/": (state) => startDraft(state, { for: "search" }),
   l: (state) => ({ state: togglePage(state, "labels"), effect: { type: "refresh" } }),
   h: help,
   "?": help,
@@ -78,6 +89,22 @@ export function press(previous: State, key: Key, extent: Extent): Step {
   return BINDINGS[key.name]?.(state, extent) ?? { state };
 }
 
+/** Says why an effect failed. A message stays in the editor, and a missing required field is asked for. */
+export function refused(state: State, effect: Effect, { code, message, hint }: Failure): State {
+  if (effect.type === "claim" || effect.type === "done" || effect.type === "release") {
+    const missing = (["intent", "note"] as const).find(
+      (field) => code === "invalid_input" && hint?.includes(`--${field}`),
+    );
+    if (missing) return startDraft(state, { for: missing, move: effect }).state;
+  }
+  const advice = hint?.includes("--force") ? "Press the key with shift to override." : (hint ?? "");
+  return withNotice(
+    effect.type === "send" ? { ...state, draft: effect.draft } : state,
+    `${message} ${advice}`,
+    true,
+  );
+}
+
 /** A terminal that does not mark pastes still sends one in a single read, with characters that are no keys. */
 export function withPasteMarked(state: State, keys: Key[]): Key[] {
   const composing = state.draft || ["n", "e", "/"].includes(keys[0]?.name ?? "");
@@ -91,9 +118,12 @@ function compose(state: State, draft: Draft, key: Key): Step {
     return { state: { ...state, draft: { ...draft, editor: edit(draft.editor, key) } } };
   const text = (draft.editor.before + draft.editor.after).trim();
   const closed = { ...state, draft: null };
-  if (draft.purpose === "search")
-    return { state: withQuery(closed, text || null), effect: { type: "refresh" } };
-  return text ? { state: closed, effect: { type: "send", draft } } : { state };
+  if (draft.for === "search") return { state: withQuery(closed, text || null), effect: { type: "refresh" } };
+  if (!text) return { state };
+  return {
+    state: closed,
+    effect: draft.for === "message" ? { type: "send", draft } : { ...draft.move, [draft.for]: text },
+  };
 }
 
 /** Leaves the topmost of the page, the detail view and the search. */
@@ -107,8 +137,8 @@ function togglePage(state: State, page: State["page"]): State {
   return { ...state, scroll: 0, page: state.page === page ? null : page };
 }
 
-function startDraft(state: State, purpose: Draft["purpose"], replyTo: Draft["replyTo"]): Step {
-  return { state: { ...state, draft: { purpose, editor: EMPTY_EDITOR, replyTo } } };
+function startDraft(state: State, purpose: Purpose): Step {
+  return { state: { ...state, draft: { ...purpose, editor: EMPTY_EDITOR } } };
 }
 
 function move(state: State, step: number, { maxScroll }: Extent): Step {
@@ -141,7 +171,7 @@ function openDetail(state: State): Step {
 
 function startReply(state: State): Step {
   const replyTo = state.detail?.pane === "messages" ? state.detail.message : selected(state, "messages");
-  return replyTo ? startDraft(state, "message", replyTo) : nothingSelected(state, "messages");
+  return replyTo ? startDraft(state, { for: "message", replyTo }) : nothingSelected(state, "messages");
 }
 
 function act(state: State, pane: Pane, effectOn: (id: number) => Effect): Step {

@@ -6,7 +6,7 @@ import { countLines } from "../output/tasks";
 import { flow, oneLine, pad, splitToWidth, truncate, widthOf } from "../output/text";
 import { editorWindow } from "./editor";
 import { paneLines, rule } from "./panes";
-import type { Pane, State } from "./state";
+import type { Draft, Pane, State } from "./state";
 import type { Picture } from "./terminal";
 import type { Extent } from "./update";
 
@@ -64,9 +64,10 @@ function controlBar(state: State, { width, style }: Screen): string {
 }
 
 function modeOf(state: State): [mode: string, hints: string[]] {
-  if (state.draft?.purpose === "search") return ["SEARCH", ["enter search", "esc cancel"]];
-  if (state.draft)
-    return [state.draft.replyTo ? "REPLY" : "COMPOSE", ["enter send", "esc cancel", "@name mentions"]];
+  const { draft } = state;
+  if (draft?.for === "message")
+    return [draft.replyTo ? "REPLY" : "COMPOSE", ["enter send", "esc cancel", "@name mentions"]];
+  if (draft) return [draft.for.toUpperCase(), ["enter go", "esc cancel"]];
   if (state.page) return [state.page.toUpperCase(), ["esc back"]];
   if (state.detail) return ["DETAIL", ["esc back", "↑↓ scroll", ...HINTS[state.detail.pane].slice(0, 3)]];
   return state.query === null ? ["BROWSE", HINTS[state.pane]] : ["FOUND", ["esc back", ...HINTS[state.pane]]];
@@ -79,10 +80,16 @@ function promptLine(
 ): { line: string; cursor?: Picture["cursor"] } {
   if (notice) return { line: style[notice.failed ? "red" : "green"](truncate(oneLine(notice.text), width)) };
   if (!draft) return { line: query === null ? "" : style.cyan(truncate(oneLine(`Search: ${query}`), width)) };
-  const { replyTo } = draft;
-  const label = `${truncate(oneLine(replyTo ? `Reply to #${replyTo.id} ${replyTo.by ?? ""}` : draft.purpose === "search" ? "Search" : "Message"), width / 2)} › `;
+  const label = `${truncate(oneLine(promptFor(draft)), width / 2)} › `;
   const { text, caret } = editorWindow(draft.editor, width - widthOf(label));
   return { line: style.cyan(label) + text, cursor: { row: 1, column: widthOf(label) + caret } };
+}
+
+function promptFor(draft: Draft): string {
+  if (draft.for === "search") return "Search";
+  if (draft.for !== "message")
+    return `The project requires a${draft.for === "intent" ? "n" : ""} ${draft.for}`;
+  return draft.replyTo ? `Reply to #${draft.replyTo.id} ${draft.replyTo.by ?? ""}` : "Message";
 }
 
 function statusLines({ data, display }: State, screen: Screen): string[] {

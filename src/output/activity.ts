@@ -1,4 +1,4 @@
-import type { Activity, EventKind, Plan } from "../model";
+import { type Activity, type EventKind, idList, type Plan } from "../model";
 
 /** The wording of history entries, shared by the terminal and the board. */
 
@@ -42,7 +42,9 @@ export function describeTaskActivity({ kind, decisionId }: Activity): string {
 export function changeLines(entry: Activity, show: (text: string) => string): string[] {
   return Object.entries(entry.changes).flatMap(([field, change]) => {
     const [from, to] = [textOf(field, change.from), textOf(field, change.to)];
-    if (field === "status" || field === "waitingFor" || (field === "blockedBy" && !to)) return [];
+    if (field === "waitingFor")
+      return entry.kind === "updated" ? [] : [to ? `waits for ${to}` : `no longer waits for ${from}`];
+    if (field === "status" || (field === "blockedBy" && !to)) return [];
     if (field === "claimedBy") return !to && from !== entry.by ? [`was ${from}'s claim`] : [];
     if (field === "priority" && entry.kind === "added" && to === "normal") return [];
     if (!to) return [`${field} cleared`];
@@ -52,6 +54,7 @@ export function changeLines(entry: Activity, show: (text: string) => string): st
 }
 
 function textOf(field: string, value: unknown): string {
+  if (field === "after" || field === "waitingFor") return idList((value ?? []) as number[]);
   if (field !== "plan" || !value) return String(value ?? "");
   const { steps, acceptance } = value as Plan;
   return [...steps, ...acceptance.map((criterion) => `done when: ${criterion}`)].join("; ");

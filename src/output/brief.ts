@@ -6,7 +6,7 @@ import type { Screen } from "./screen";
 import { hang, oneLine, wrap } from "./text";
 import { when } from "./time";
 
-export const BRIEF_LIMIT = 2000;
+const BRIEF_LIMIT = 2000;
 
 /** Characters for the summary and for an item, and items to a section. */
 interface Budget {

@@ -1,3 +1,4 @@
+import { quote } from "../errors";
 import { KINDS } from "../transfer/bundle";
 import type { MergeReport } from "../transfer/merge";
 import { type Fact, factLines } from "./facts";
@@ -24,7 +25,10 @@ export function mergeLines(report: MergeReport, screen: Screen): string[] {
     ...list("Ids here", runsOf(report.remapped)),
     ...list(
       "Changed on both sides; the other value is in the history",
-      report.conflicts.map(({ id, field, kept }) => `#${id} ${field}: the ${kept} change is later`),
+      report.conflicts.map(
+        ({ id, field, kept, local, incoming }) =>
+          `#${id} ${field}: ${kept === "local" ? `${quote(local)} stays, being later than ${quote(incoming)}` : `${quote(local)} gives way to the later ${quote(incoming)}`}`,
+      ),
     ),
     ...list(
       "Skipped",

@@ -28,7 +28,7 @@ export function taskDetail(
   ];
 }
 
-export function commitLines(commits: readonly Commit[], screen: Screen): string[] {
+function commitLines(commits: readonly Commit[], screen: Screen): string[] {
   const hashOf = (index: number): string => `${screen.style.yellow(commits[index]?.hash.slice(0, 7) ?? "")} `;
   return bullets(
     commits.map(({ subject, author }) => `${subject} (${author})`),

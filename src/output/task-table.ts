@@ -5,6 +5,13 @@ import { captioned, cellText, paint } from "./cells";
 import type { Screen } from "./screen";
 import { flow, hang, truncate, widthOf, wrap } from "./text";
 
+export interface Grid {
+  header: string;
+  rows: string[];
+  /** The columns that did not fit. */
+  leftOut: Column[];
+}
+
 interface GridColumn {
   name: Column;
   heading: string;
@@ -16,7 +23,7 @@ const GAP = "  ";
 const MAX_PADDED = 120;
 /** How narrow a column of free text may get. The others are never cut. */
 const MIN_WIDTHS: Partial<Record<Column, number>> = {
-  title: 20,
+  title: 34,
   note: 16,
   labels: 12,
   claimedBy: 12,
@@ -25,19 +32,14 @@ const MIN_WIDTHS: Partial<Record<Column, number>> = {
 const NEVER_MOVED: readonly Column[] = ["id", "status", "title"];
 
 /** A row a task. Columns that cannot fit, the URL first, move to a line beneath their row. */
-export function taskTable(tasks: readonly Task[], columns: readonly Column[], screen: Screen): string[] {
-  const { header, rows, leftOut } = taskGrid(tasks, columns, screen);
+export function taskTable(tasks: readonly Task[], { header, rows, leftOut }: Grid, screen: Screen): string[] {
   if (leftOut.length === 0) return [header, ...rows];
   const beneath = (task: Task): string[] =>
     hang(GAP, details(task, leftOut, screen, screen.width - GAP.length));
   return [header, ...tasks.flatMap((task, index) => [rows[index] ?? "", ...beneath(task)])];
 }
 
-export function taskGrid(
-  tasks: readonly Task[],
-  columns: readonly Column[],
-  screen: Screen,
-): { header: string; rows: string[]; leftOut: Column[] } {
+export function taskGrid(tasks: readonly Task[], columns: readonly Column[], screen: Screen): Grid {
   const grid = columns.map((name) => measure(tasks, name, screen));
   const moved = fit(grid, screen.width);
   const row = (textOf: (column: GridColumn) => string, task?: Task): string => {

@@ -3,7 +3,7 @@ import type { Column, OutputMode } from "../config/keys";
 import { STATUSES, type Task } from "../model";
 import { paint, STATUS_TONES } from "./cells";
 import type { Screen, Tone } from "./screen";
-import { details, taskTable } from "./task-table";
+import { details, taskGrid, taskTable } from "./task-table";
 import { flow, hang, oneLine, pad, widthOf, wrap } from "./text";
 
 export interface ListLayout {
@@ -19,9 +19,10 @@ export function taskList(tasks: readonly Task[], layout: ListLayout, screen: Scr
   const { columns, output } = layout;
   const shows = (column: "url" | "note"): boolean =>
     columns.includes(column) && tasks.some((task) => task[column]);
-  if (output === "table") return taskTable(tasks, columns, screen);
+  if (output === "table") return taskTable(tasks, taskGrid(tasks, columns, screen), screen);
   if (output === "auto" && screen.width >= NARROW && !shows("url") && !shows("note")) {
-    return taskTable(tasks, filledColumns(tasks, columns), screen);
+    const grid = taskGrid(tasks, filledColumns(tasks, columns), screen);
+    if (grid.leftOut.length === 0) return taskTable(tasks, grid, screen);
   }
   const idWidth = String(tasks.reduce((highest, task) => Math.max(highest, task.id), 0)).length + 1;
   return tasks.flatMap((task, index) => [

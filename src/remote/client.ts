@@ -32,10 +32,6 @@ class NoAnswer extends PigeonError {
   }
 }
 
-export async function connectRemote(url: string, options: ClientOptions): Promise<RemoteQueue> {
-  return new RemoteQueue(url, options, await mustWithholdToken(options.settings));
-}
-
 /** A queue behind `pigeon serve`. */
 export class RemoteQueue implements Client {
   readonly place: string;
@@ -44,11 +40,11 @@ export class RemoteQueue implements Client {
   readonly #api: Treaty.Create<App>;
   #link: "untried" | "up" | "down" = "untried";
 
-  constructor(url: string, options: ClientOptions, withheld: boolean) {
+  constructor(url: string, options: ClientOptions) {
     this.place = url;
     this.#options = options;
-    this.#withheld = withheld;
-    const token = withheld ? null : options.settings.remoteToken.value;
+    this.#withheld = mustWithholdToken(options.settings);
+    const token = this.#withheld ? null : options.settings.remoteToken.value;
     bypassProxy(new URL(url));
     this.#api = treaty<App>(url, {
       // Otherwise a title such as "2026-01-01" would come back as a Date.
@@ -137,7 +133,7 @@ export class RemoteQueue implements Client {
       throw new PigeonError("version_mismatch", message, "Run the same Pigeon version on both machines.");
     }
     const body = error ? error.value : data;
-    if (!protocol || !isRecord(body)) {
+    if (!protocol || !isRecord(body) || isUnknownRoute(body)) {
       const message = `${this.place} is not a Pigeon server (HTTP ${response.status}).`;
       throw new PigeonError("not_pigeon", message, "Check the address and port with `pigeon whoami`.");
     }
@@ -153,6 +149,10 @@ export class RemoteQueue implements Client {
     this.#link = link;
     if (previous !== "untried" && previous !== link) this.#options.onLink?.(link === "up");
   }
+}
+
+function isUnknownRoute({ error }: Record<string, unknown>): boolean {
+  return isRecord(error) && error.code === "not_pigeon";
 }
 
 /** Bun sends plain HTTP through HTTP_PROXY even to loopback, and the proxy would see the token. */

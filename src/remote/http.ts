@@ -12,6 +12,7 @@ const STATUS: Partial<Record<ErrorCode, number>> = {
   unauthorized: 401,
   forbidden: 403,
   not_found: 404,
+  not_pigeon: 404,
   conflict: 409,
   nothing_to_claim: 409,
   network: 503,
@@ -79,13 +80,14 @@ export function expectJson(request: Request): void {
 /** `code` is Elysia's. Nothing unforeseen reaches the caller; `log` gets it instead. */
 export function errorReply(code: string | number, error: unknown, log: (line: string) => void): Response {
   const failure = describe(code, error);
-  if (failure.code === "internal") log(`internal error: ${messageOf(error)}`);
+  if (!STATUS[failure.code] && failure.code !== "interrupted")
+    log(`${failure.code} error: ${messageOf(error)}`);
   return Response.json({ error: failure }, { status: STATUS[failure.code] ?? 500 });
 }
 
 function describe(code: string | number, error: unknown): Failure {
   if (error instanceof PigeonError) return toFailure(error);
-  if (code === "NOT_FOUND") return { code: "not_found", message: "There is no such route.", hint: null };
+  if (code === "NOT_FOUND") return { code: "not_pigeon", message: "There is no such route.", hint: null };
   if (code === "PARSE") return { code: "invalid_input", message: "The body is not valid JSON.", hint: null };
   if (code === "VALIDATION")
     return { code: "invalid_input", message: "The body is not a Pigeon request.", hint: null };

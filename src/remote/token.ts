@@ -1,29 +1,32 @@
-import { basename, dirname } from "node:path";
-import { findRepository } from "../config/discover";
+import { dirname, join, relative } from "node:path";
+import { ancestors } from "../config/discover";
+import { hasBytes } from "../config/files";
 import type { Settings } from "../config/settings";
 
 export const WITHHELD =
   "Your token was not sent, because the address comes from a config file that Git tracks. If you trust it, set PIGEON_URL to it.";
 
 /** Cloning a repository must not redirect a secret: your own token never goes to an address that came with it. */
-export async function mustWithholdToken({ remoteUrl, remoteToken }: Settings): Promise<boolean> {
+export function mustWithholdToken({ remoteUrl, remoteToken }: Settings): boolean {
   const ownToken = remoteToken.source === "env" || remoteToken.source === "user";
-  return ownToken && remoteUrl.source === "project" && isTracked(remoteUrl.origin);
+  if (!ownToken || remoteUrl.source !== "project") return false;
+  // Every checkout above is asked: a clone can hold a folder that poses as a repository, but never a `.git`.
+  const checkouts = ancestors(dirname(remoteUrl.origin)).filter(
+    (folder) => hasBytes(join(folder, ".git")) || hasBytes(join(folder, ".git", "HEAD")),
+  );
+  return checkouts.some((checkout) => tracks(checkout, remoteUrl.origin));
 }
 
-/** A tracked link or submodule on the way counts too, and so does anything that Git cannot answer. */
-async function isTracked(file: string): Promise<boolean> {
-  const folder = dirname(file);
-  const project = dirname(folder);
-  if (!(await findRepository(project))) return false;
-  const name = basename(folder);
-  const paths = [name, `${name}/${basename(file)}`];
+/** A tracked link or submodule in place of the file's folder counts too, and so does anything Git cannot answer. */
+function tracks(checkout: string, file: string): boolean {
+  const paths = [dirname(file), file].map((path) =>
+    relative(checkout, path).replaceAll("\\", "/").toLowerCase(),
+  );
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("GIT_")));
+  const pathspecs = paths.filter(Boolean).map((path) => `:(icase,literal)${path}`);
   try {
-    const git = Bun.spawnSync(
-      ["git", "-c", "core.fsmonitor=false", "ls-files", "-z", "--", `:(icase)${name}`],
-      { cwd: project },
-    );
-    const tracked = git.stdout.toString().toLowerCase().split("\0");
+    const git = Bun.spawnSync(["git", "ls-files", "-z", "--", ...pathspecs], { cwd: checkout, env });
+    const tracked = git.stdout.toString().toLowerCase().split("\0").filter(Boolean);
     return !git.success || paths.some((path) => tracked.includes(path));
   } catch {
     return true;

@@ -1,6 +1,6 @@
 import type { Client } from "../client/client";
 import { showTask } from "../commands/history";
-import { claimTask, type Moved, releaseTask } from "../commands/moves";
+import { claimTask, type Moved, undoClaim } from "../commands/moves";
 import { queueStatus } from "../commands/overview";
 import { isOutage, PigeonError } from "../errors";
 import type { Parsed } from "../input/fields";
@@ -49,11 +49,7 @@ export const claimWhenReady = defineRoutine({
 
 /** Undoes a claim that its worker will never learn of. */
 export async function giveBack(client: Client, task: Task): Promise<void> {
-  await client.call(releaseTask, {
-    id: task.id,
-    by: task.claimedBy ?? undefined,
-    intent: "the waiting worker had gone",
-  });
+  await client.call(undoClaim, { id: task.id, claimedAt: task.updatedAt });
 }
 
 /** Null when waiting could help. */

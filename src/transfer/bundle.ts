@@ -20,6 +20,10 @@ export interface Provenance {
   /** The source gave no creation time, or no time of last change; the present stands in. */
   undated?: boolean;
   unversioned?: boolean;
+  /** A task's fields that the source says nothing about. They keep their values in the queue. */
+  omitted?: (keyof Row<"tasks">)[];
+  /** Its blockers that are not in the file. */
+  absentBlockers?: { uid: string; link: string }[];
   /** Such as "Beads bd-12". */
   origin?: string;
 }

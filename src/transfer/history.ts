@@ -45,11 +45,12 @@ export class History {
   readonly appended: Event[] = [];
   readonly #db: Db;
   readonly #idByUid: Map<string, number>;
-  readonly #cursors = new Map<number, number>();
+  readonly #cursors = new Map([[0, 0]]);
   readonly #incoming: readonly Event[];
   readonly #bySubject = new Map<Subject, Map<number | null, Event[]>>();
   readonly #firstNewId: number;
   #cursor: number;
+  #localTimes?: [at: string, id: number][];
 
   /** The bundle already refers to records by the queue's ids. Its events get their new ids in place. */
   constructor(db: Db, { events: incoming, handoffs }: Records) {
@@ -92,8 +93,11 @@ export class History {
     return event;
   }
 
-  cursorFor(incomingCursor: number): number {
-    return this.#cursors.get(incomingCursor) ?? this.#cursor;
+  /** A merged handoff's cursor. It stops short of what has happened here since, which its author never saw. */
+  cursorFor({ cursor, createdAt }: Row<"handoffs">): number {
+    this.#localTimes ??= this.#db.values<[string, number]>(sql`select at, id from events order by id`);
+    const [, firstLater = Number.POSITIVE_INFINITY] = this.#localTimes.find(([at]) => at > createdAt) ?? [];
+    return Math.min(this.#cursors.get(cursor) ?? this.#cursor, firstLater - 1);
   }
 
   #append(event: Event): void {

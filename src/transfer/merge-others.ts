@@ -26,10 +26,7 @@ export function mergeMessage(
     readBy,
     announcedTo: unique([...twin.announcedTo, ...message.announcedTo]).sort(),
   };
-  const changes = {
-    ...diff({ before: twin, after: { readBy } }),
-    ...(resolvedAt !== twin.resolvedAt && { resolvedAt: { from: twin.resolvedAt, to: resolvedAt } }),
-  };
+  const changes = diff({ before: twin, after: { readBy, resolvedAt } });
   if (!explained && Object.keys(changes).length > 0) {
     history.explain(`${twin.uid} ${readBy} ${resolvedAt}`, {
       kind: "imported",
@@ -50,7 +47,7 @@ export function mergeHandoff(
   if (!twin) {
     if (!history.mentions("handoffId", handoffId))
       history.explain(handoff.uid, { kind: "handoff-saved", at, by, handoffId });
-    return { ...handoff, cursor: history.cursorFor(handoff.cursor) };
+    return { ...handoff, cursor: history.cursorFor(handoff) };
   }
   const [deletedAt = null] = [twin.deletedAt, handoff.deletedAt].filter(Boolean).sort();
   const [, updatedAt = twin.updatedAt] =

@@ -1,9 +1,11 @@
+import { readinessChange } from "../commands/prerequisites";
 import { laterThan } from "../commands/record";
-import type { Changes } from "../model";
-import type { Records, Row, Skipped } from "./bundle";
+import { unique } from "../input/types";
+import { type Records, type Row, SkipList, type Skipped } from "./bundle";
 import { linksClosingCycles } from "./cycles";
+import { explainNewTask, explainTwin } from "./explain";
 import type { History } from "./history";
-import { type Conflict, differs, historyValue, reconcile, TASK_GROUPS, unexplained } from "./reconcile";
+import { type Conflict, differs, reconcile, TASK_GROUPS } from "./reconcile";
 
 type Task = Row<"tasks">;
 type Incoming = Records["tasks"][number];
@@ -17,21 +19,21 @@ export interface TaskMerge {
   skipped: Skipped[];
 }
 
-const RECORDED_FIELDS = TASK_GROUPS.flat().filter((field) => !field.endsWith("At")) as (keyof Task)[];
-
 /** `incoming` already has the queue's ids. */
 export function mergeTasks(
   local: readonly Task[],
   incoming: readonly Incoming[],
   history: History,
 ): TaskMerge {
+  const skipped = new SkipList();
+  linkAbsentBlockers(local, incoming, skipped);
   const before = new Map(local.map((task) => [task.id, task]));
   const after = new Map(before);
   const conflicts: TaskMerge["conflicts"] = [];
   for (const task of incoming) {
     const twin = before.get(task.id);
     if (!twin) {
-      introduce(task, history);
+      explainNewTask(task, history);
       after.set(task.id, task);
     } else if (!task.anonymous) {
       const merged = mergeTwins(twin, task, history);
@@ -39,59 +41,74 @@ export function mergeTasks(
       conflicts.push(...merged.conflicts.map((conflict) => ({ id: task.id, ...conflict })));
     }
   }
+  breakCycles(after, history, skipped);
 
-  const skipped = breakCycles(after, history);
-  const merge: TaskMerge = { added: [], updated: [], refreshed: [], conflicts, skipped };
+  const merge: TaskMerge = { added: [], updated: [], refreshed: [], conflicts, skipped: skipped.list() };
   for (const task of after.values()) {
     const old = before.get(task.id);
     const waitingFor = task.after.filter((id) => after.get(id)?.status !== "done");
     if (!old) merge.added.push(Object.assign(task, { waitingFor }));
     else if (task !== old) merge.updated.push({ ...task, waitingFor });
-    else if (waitingFor.join() !== old.waitingFor.join()) merge.refreshed.push({ ...task, waitingFor });
+    else if (waitingFor.join() !== old.waitingFor.join()) {
+      merge.refreshed.push({ ...task, waitingFor });
+      const change = readinessChange({ task, waitingFor });
+      const at =
+        [task.id, ...task.after]
+          .map((id) => after.get(id)?.updatedAt ?? "")
+          .sort()
+          .at(-1) ?? task.updatedAt;
+      if (change && !history.mentions("taskId", task.id))
+        history.explain(`${task.uid} ${at}`, { ...change, at });
+    }
   }
   return merge;
 }
 
-/** Gives a task that has no history an entry with its values. */
-function introduce(task: Incoming, history: History): void {
-  if (history.incoming("taskId", task.id).some(({ kind }) => kind === "added" || kind === "imported")) return;
-  const changes: Changes = {};
-  for (const field of RECORDED_FIELDS) {
-    const value = task[field];
-    if (value && (field !== "after" || task.after.length > 0))
-      changes[field] = { from: null, to: historyValue(field, value) };
+/** A partial export can name a blocker that an earlier import brought. */
+function linkAbsentBlockers(local: readonly Task[], incoming: readonly Incoming[], skipped: SkipList): void {
+  let idByUid: Map<string, number> | undefined;
+  for (const task of incoming) {
+    for (const { uid, link } of task.absentBlockers ?? []) {
+      idByUid ??= new Map(local.map((known) => [known.uid, known.id]));
+      const id = idByUid.get(uid);
+      if (id === undefined)
+        skipped.add("blocking link", "the other issue is in neither the file nor the queue", link);
+      else task.after = unique([...task.after, id]).sort((a, b) => a - b);
+    }
   }
-  const text = task.origin ? `From ${task.origin}` : null;
-  history.explain(`${task.uid} ${task.updatedAt}`, {
-    kind: "imported",
-    at: task.updatedAt,
-    taskId: task.id,
-    text,
-    changes,
-  });
 }
 
 /** Returns `twin` itself when nothing changes. */
-function mergeTwins(twin: Task, task: Incoming, history: History): { record: Task; conflicts: Conflict[] } {
-  const newest = !task.unversioned && task.updatedAt > twin.updatedAt ? task.updatedAt : twin.updatedAt;
-  let merged = { record: twin, conflicts: [] as Conflict[] };
-  if (differs(TASK_GROUPS, twin, task)) {
-    const local = { record: twin, history: history.local("taskId", twin.id) };
-    const stated = { record: task, history: history.incoming("taskId", twin.id) };
-    const { at, changes, basis } = unexplained(TASK_GROUPS, stated, local.history);
-    const seed = `${twin.uid} ${at} ${JSON.stringify(changes)}`;
-    const news =
-      Object.keys(changes).length > 0
-        ? [history.explain(seed, { kind: "imported", at, taskId: twin.id, changes })]
-        : [];
-    merged = reconcile(TASK_GROUPS, local, { record: task, history: [...basis, ...news] });
-  }
-  const changed = newest !== twin.updatedAt || differs(TASK_GROUPS, twin, merged.record);
-  return { record: changed ? { ...merged.record, updatedAt: newest } : twin, conflicts: merged.conflicts };
+function mergeTwins(twin: Task, given: Incoming, history: History): { record: Task; conflicts: Conflict[] } {
+  const task = given.omitted
+    ? { ...given, ...Object.fromEntries(given.omitted.map((field) => [field, twin[field]])) }
+    : given;
+  if (task.updatedAt === twin.updatedAt && !differs(TASK_GROUPS, twin, task))
+    return { record: twin, conflicts: [] };
+  const local = history.local("taskId", twin.id);
+  const incoming = explainTwin(task, twin, local, history);
+  const { record, conflicts } = reconcile(
+    TASK_GROUPS,
+    { record: twin, history: local },
+    { record: task, history: incoming },
+  );
+  const differed = differs(TASK_GROUPS, twin, record);
+  // The next edit here must come after everything that has been merged.
+  const times = [
+    twin.updatedAt,
+    task.unversioned ? "" : task.updatedAt,
+    ...(differed ? incoming.flatMap(timeOfEdit) : []),
+  ];
+  const updatedAt = times.sort().at(-1) ?? twin.updatedAt;
+  return { record: differed || updatedAt !== twin.updatedAt ? { ...record, updatedAt } : twin, conflicts };
 }
 
-function breakCycles(tasks: Map<number, Task>, history: History): Skipped[] {
-  return Array.from(linksClosingCycles(tasks), ([id, dropped]) => {
+function timeOfEdit({ kind, at }: Row<"events">): string[] {
+  return kind === "imported" || kind === "updated" ? [at] : [];
+}
+
+function breakCycles(tasks: Map<number, Task>, history: History, skipped: SkipList): void {
+  for (const [id, dropped] of linksClosingCycles(tasks)) {
     const task = tasks.get(id) as Task;
     const at = laterThan({ previous: task.updatedAt, now: "" });
     const after = task.after.filter((other) => !dropped.includes(other));
@@ -105,6 +122,6 @@ function breakCycles(tasks: Map<number, Task>, history: History): Skipped[] {
       changes,
     });
     tasks.set(id, { ...task, after, updatedAt: at });
-    return { what: `#${id} after ${dropped.map((other) => `#${other}`).join(", ")}`, why };
-  });
+    for (const other of dropped) skipped.add("prerequisite", why, `#${id} after #${other}`);
+  }
 }

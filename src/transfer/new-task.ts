@@ -1,4 +1,5 @@
 import type { Provenance, Records, Row } from "./bundle";
+import { TASK_GROUPS } from "./reconcile";
 
 export type PartialTask = Partial<Omit<Row<"tasks">, "waitingFor">> &
   Pick<Row<"tasks">, "id" | "uid" | "title"> &
@@ -33,5 +34,13 @@ export function completeTask(task: PartialTask, now: string): Records["tasks"][n
     undated: !task.createdAt,
     unversioned: !lastChange,
     origin: task.origin,
+    omitted: task.omitted,
+    absentBlockers: task.absentBlockers,
   };
+}
+
+/** The fields of each group whose leading field the source does not state. */
+export function omittedFrom(states: (field: string) => boolean): Provenance["omitted"] {
+  const omitted = TASK_GROUPS.filter(([leader]) => !states(leader)).flat();
+  return omitted.length > 0 ? (omitted as Provenance["omitted"]) : undefined;
 }

@@ -7,9 +7,9 @@ export type Reader<T> = (value: unknown) => T;
 export type Shape = Record<string, Reader<unknown>>;
 export type Read<S extends Shape> = { [K in keyof S]?: ReturnType<S[K]> };
 
-const STORED_TIME = /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])T([01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;
+const STORED_TIME = /^[12]\d{3}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])T([01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;
 const ANY_TIME =
-  /^(\d{4})[-/]?(\d\d)[-/]?(\d\d)(?:[T ](\d\d):?(\d\d)(?::?(\d\d)(?:[.,](\d+))?)? ?(?:Z|UTC|GMT|([+-]\d\d):?(\d\d)?)?)?$/i;
+  /^([12]\d{3})[-/]?(\d\d)[-/]?(\d\d)(?:[T ](\d\d):?(\d\d)(?::?(\d\d)(?:[.,](\d+))?)? ?(?:Z|UTC|GMT|([+-]\d\d):?(\d\d)?)?)?$/i;
 
 export function textAs<T>(read: (text: string) => T): Reader<T> {
   return (value) => {
@@ -52,7 +52,7 @@ export function time(value: unknown): string {
     if (!zoneHour && STORED_TIME.test(`${local}Z`)) return `${local}Z`;
     const instant = new Date(local + (zoneHour ? `${zoneHour}:${zoneMinute}` : "Z"));
     // A date such as 30 February would roll over.
-    if (new Date(`${local}Z`).toJSON() === `${local}Z` && instant.toJSON()?.length === 24)
+    if (new Date(`${local}Z`).toJSON() === `${local}Z` && /^[12]/.test(instant.toJSON()))
       return instant.toJSON();
   }
   throw invalid(`${quote(value)} is not a time.`, "Write it as in 2026-01-31T09:30:00Z.");

@@ -1,22 +1,15 @@
-import { laterThan } from "../commands/record";
-import { labelsOf } from "../commands/task-rows";
+import { isBlank } from "../commands/record";
 import type { Changes } from "../model";
-import type { Provenance, Row } from "./bundle";
+import type { Event } from "./history";
 
 /** Settles two versions of one record, field by field, from what their histories say. */
-
-type Event = Pick<Row<"events">, "at" | "kind" | "changes" | "uid">;
-type Change = Omit<Event, "changes"> & { changes: Changes };
-type Versioned = { updatedAt: string } & Record<string, unknown>;
 
 /** Fields that are won or lost together. History records those not ending in "At". */
 export type Group = readonly [string, ...string[]];
 
 export const TASK_GROUPS: readonly Group[] = [
   ["status", "claimedBy", "blockedBy", "claimedAt", "blockedAt", "doneAt"],
-  ...(["title", "url", "note", "priority", "labels", "after", "plan"] as const).map(
-    (field): Group => [field],
-  ),
+  ...["title", "url", "note", "priority", "labels", "after", "plan"].map((field): Group => [field]),
 ];
 export const HANDOFF_GROUPS = ["summary", "workingOn", "findings", "nextSteps", "blockers"].map(
   (field): Group => [field],
@@ -30,90 +23,79 @@ export interface Side<T> {
 export interface Conflict {
   field: string;
   kept: "local" | "incoming";
+  local: unknown;
+  incoming: unknown;
 }
 
-/** The later change to each group wins. A tie goes by value, so both directions agree. */
-export function reconcile<T extends Versioned>(
+type Values = Record<string, unknown>;
+
+/** The later change to each group wins. Both directions order the events alike, so they agree. */
+export function reconcile<T extends Values>(
   groups: readonly Group[],
   local: Side<T>,
   incoming: Side<T>,
 ): { record: T; conflicts: Conflict[] } {
-  const record: Versioned = { ...local.record };
+  const record: Values = { ...local.record };
   const conflicts: Conflict[] = [];
+  const [mine, theirs] = [uidsOf(local.history), uidsOf(incoming.history)];
+  const timeline = inOrder([...local.history, ...incoming.history.filter(({ uid }) => !mine.has(uid))]);
   for (const group of groups) {
-    const [mine, theirs] = [valuesOf(group, local.record), valuesOf(group, incoming.record)];
-    if (mine === theirs) continue;
-    const [myChange, theirChange] = [lastChange(group, local.history), lastChange(group, incoming.history)];
-    const taken =
-      `${theirChange?.at ?? ""} ${theirs}` > `${myChange?.at ?? ""} ${mine}` && theirChange !== undefined;
+    if (!differs([group], local.record, incoming.record)) continue;
+    const changes = changesTo(group, timeline);
+    const [myLast, theirLast] = [
+      changes.findLast(({ uid }) => mine.has(uid)),
+      changes.findLast(({ uid }) => theirs.has(uid)),
+    ];
+    const taken = theirLast !== undefined && theirLast !== myLast && theirLast === changes.at(-1);
     if (taken) for (const field of group) record[field] = incoming.record[field];
-    const [winner, lost] = taken ? [incoming, myChange] : [local, theirChange];
-    const overruled = lost && lost.kind !== "added" && !winner.history.some(({ uid }) => uid === lost.uid);
-    if (overruled) conflicts.push({ field: group[0], kept: taken ? "incoming" : "local" });
+    // It is a conflict unless the winner had already seen the other side's change.
+    const [lost, seen] = taken ? [myLast, theirs] : [theirLast, mine];
+    if (!lost || lost === changes[0] || (seen.has(lost.uid) && myLast !== theirLast)) continue;
+    const [field] = group;
+    conflicts.push({
+      field,
+      kept: taken ? "incoming" : "local",
+      local: local.record[field],
+      incoming: incoming.record[field],
+    });
   }
   return { record: record as T, conflicts };
 }
 
-export function differs<T extends Versioned>(groups: readonly Group[], a: T, b: T): boolean {
+export function differs(groups: readonly Group[], a: Values, b: Values): boolean {
   return groups.some((group) =>
     group.some((field) => a[field] !== b[field] && !Bun.deepEquals(a[field], b[field])),
   );
 }
 
-/**
- * The changes that the incoming record shows but no history explains: it is from another tracker, or was
- * edited by hand. Without a history of its own it is compared with what was last imported, so that a field
- * the source never touched cannot overrule an edit made here.
- */
-export function unexplained<T extends Versioned>(
-  groups: readonly Group[],
-  incoming: Side<T & Provenance>,
-  localHistory: readonly Event[],
-): { at: string; changes: Changes; basis: readonly Event[] } {
-  const { record } = incoming;
-  const whole = incoming.history.some(({ kind }) => kind === "added" || kind === "imported");
-  const imports = localHistory.filter(
-    ({ kind, at }) => kind === "imported" && (record.unversioned || at <= record.updatedAt),
+export function inOrder(events: readonly Event[]): Event[] {
+  return events.toSorted((a, b) => (a.at + a.uid < b.at + b.uid ? -1 : 1));
+}
+
+/** The values that an event set. */
+export function valuesSetBy(event: Event): Values {
+  const changes: Changes = JSON.parse(event.changes);
+  return Object.fromEntries(
+    Object.entries(changes).map(([field, { to }]) => [field, isBlank(to) ? null : to]),
   );
-  const basis = whole ? incoming.history : [...imports, ...incoming.history];
-  const changes: Changes = {};
-  for (const group of groups) {
-    // In a whole history only a group's leading field is sure to be in its last change.
-    for (const field of whole ? [group[0]] : group.filter((name) => !name.endsWith("At"))) {
-      const last = lastChange(whole ? group : [field], basis);
-      const from = last?.changes[field]?.to ?? null;
-      const to = historyValue(field, record[field]);
-      if ((!last || field in last.changes) && !Bun.deepEquals(emptyAsNull(from), emptyAsNull(to)))
-        changes[field] = { from, to };
-    }
-  }
-  // With no time of its own, it is only just newer than the last import.
-  const previous = imports.at(-1)?.at;
-  return {
-    at: record.unversioned && previous ? laterThan({ previous, now: "" }) : record.updatedAt,
-    changes,
-    basis,
-  };
 }
 
-/** A task's labels are text in its row and a list in its history. */
-export function historyValue(field: string, value: unknown): unknown {
-  return field === "labels" ? labelsOf({ labels: String(value) }) : value;
+/**
+ * An "imported" event states all of a source's values at one time, without saying which had changed. It
+ * counts only where it differs from the import before, so a field that the source never touched cannot
+ * overrule an edit made here.
+ */
+function changesTo(group: Group, timeline: readonly Event[]): Event[] {
+  let imported: string | undefined;
+  return timeline.filter((event) => {
+    const values = valuesSetBy(event);
+    if (event.kind !== "imported") return group.some((field) => field in values);
+    const previous = imported;
+    imported = JSON.stringify(group.map((field) => values[field]));
+    return imported !== previous;
+  });
 }
 
-function lastChange(group: Group, history: readonly Event[]): Change | undefined {
-  let last: Change | undefined;
-  for (const event of history) {
-    const changes: Changes = JSON.parse(event.changes);
-    if (group.some((field) => field in changes) && event.at >= (last?.at ?? "")) last = { ...event, changes };
-  }
-  return last;
-}
-
-function valuesOf(group: Group, record: Versioned): string {
-  return JSON.stringify(group.map((field) => record[field]));
-}
-
-function emptyAsNull(value: unknown): unknown {
-  return Array.isArray(value) && value.length === 0 ? null : value;
+function uidsOf(events: readonly Event[]): Set<string> {
+  return new Set(events.map(({ uid }) => uid));
 }

@@ -1,9 +1,10 @@
+import { EMPTY_LISTS } from "../commands/handoffs";
 import { mentionsIn } from "../commands/mentions";
 import { stableUid } from "../db/uid";
 import { invalid, quote, within } from "../errors";
 import { isRecord } from "../input/fields";
 import { type Bundle, type Kind, type Progress, type Provenance, type Records, SkipList } from "./bundle";
-import { completeTask } from "./new-task";
+import { completeTask, omittedFrom } from "./new-task";
 import { needed, type Read, recordOf, wholeNumber } from "./readers";
 import { checkReferences } from "./references";
 import { SHAPES } from "./snapshot-shapes";
@@ -30,7 +31,7 @@ export function readSnapshot(json: unknown, now: string, progress: Progress): Bu
 
   function read<K extends Kind>(
     kind: K,
-    complete: (given: Given<K>, identity: Identity) => Records[K][number],
+    complete: (given: Given<K>, identity: Identity, written: object) => Records[K][number],
   ): Records[K] {
     const section: unknown = snapshot[kind] ?? [];
     if (!Array.isArray(section)) throw invalid(`${kind}: expected a list, got ${quote(section)}.`);
@@ -48,15 +49,19 @@ export function readSnapshot(json: unknown, now: string, progress: Progress): Bu
         const given = readRecord(value);
         // Lets the parsed record be collected now, not with the whole file.
         list[position] = null;
-        return complete(given, identify(given));
+        return complete(given, identify(given), value as object);
       }),
     ) as Records[K];
   }
 
   const records: Records = {
-    tasks: read("tasks", (task, identity) =>
-      completeTask(Object.assign(task, identity, { title: needed(task.title, "title") }), now),
-    ),
+    tasks: read("tasks", (task, identity, written) => {
+      const omitted = omittedFrom((field) => field in task || field in written);
+      return completeTask(
+        Object.assign(task, identity, { title: needed(task.title, "title"), omitted }),
+        now,
+      );
+    }),
     messages: read("messages", (message, identity) => ({
       ...identity,
       body: needed(message.body, "body"),
@@ -70,7 +75,7 @@ export function readSnapshot(json: unknown, now: string, progress: Progress): Bu
       resolvedAt: message.resolvedAt ?? null,
     })),
     handoffs: read("handoffs", (handoff, identity) => ({
-      ...{ by: null, cursor: -1, workingOn: [], findings: [], nextSteps: [], blockers: [], deletedAt: null },
+      ...{ by: null, cursor: -1, ...EMPTY_LISTS, deletedAt: null },
       ...{ createdAt: now, updatedAt: handoff.createdAt ?? now, undated: !handoff.createdAt },
       ...handoff,
       ...identity,

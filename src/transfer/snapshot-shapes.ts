@@ -105,6 +105,12 @@ function changes(value: unknown): string {
     const read = field === "plan" ? plan : field === "after" || field === "waitingFor" ? ids : null;
     if (read)
       value[field] = { from: change.from ? read(change.from) : null, to: change.to ? read(change.to) : null };
+    else if (!isPlain(change.from) || !isPlain(change.to))
+      throw invalid(`${field}: expected text or a list of texts.`);
   }
   return JSON.stringify(value);
+}
+
+function isPlain(value: unknown): boolean {
+  return Array.isArray(value) ? value.every((item) => typeof item === "string") : !isRecord(value);
 }

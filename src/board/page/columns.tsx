@@ -14,6 +14,7 @@ interface Props {
   onOpen: (id: number) => void;
 }
 
+const BATCH = 60;
 const MOVE_KEYS: Record<string, Status> = { c: "claimed", r: "pending", b: "blocked", d: "done" };
 const STEPS: Record<string, [columns: number, rows: number]> = {
   ArrowLeft: [-1, 0],
@@ -95,18 +96,28 @@ export function Columns({ cards, doneTotal, flashes, onMove, onOpen }: Props): V
             <h2>
               {status} <span class="count">{total.toLocaleString()}</span>
             </h2>
-            <ul>
-              {own.map((card) => (
-                <CardView key={card.id} card={card} flash={flashes.get(card.id)} />
-              ))}
-              {total > own.length && (
-                <li class="rest">Filter to find the {(total - own.length).toLocaleString()} older ones.</li>
-              )}
-            </ul>
+            <CardList cards={own} hidden={total - own.length} flashes={flashes} />
           </section>
         );
       })}
     </div>
+  );
+}
+
+/** Renders as far as it has been scrolled, so that a thousand cards cost no more than a screenful. */
+function CardList({ cards, hidden, flashes }: Pick<Props, "cards" | "flashes"> & { hidden: number }): VNode {
+  const [length, setLength] = useState(BATCH);
+  const onScroll = ({ currentTarget }: Event): void => {
+    const { scrollTop, clientHeight, scrollHeight } = currentTarget as HTMLElement;
+    if (length < cards.length && scrollTop + 3 * clientHeight > scrollHeight) setLength(2 * length);
+  };
+  return (
+    <ul onScroll={onScroll}>
+      {cards.slice(0, length).map((card) => (
+        <CardView key={card.id} card={card} flash={flashes.get(card.id)} />
+      ))}
+      {hidden > 0 && <li class="rest">Filter to find the {hidden.toLocaleString()} older ones.</li>}
+    </ul>
   );
 }
 

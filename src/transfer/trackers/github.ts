@@ -2,6 +2,7 @@ import { quote } from "../../errors";
 import { isRecord } from "../../input/fields";
 import { pick } from "../../input/types";
 import type { Priority } from "../../model";
+import { omittedFrom } from "../new-task";
 import {
   anyText,
   ignored,
@@ -23,6 +24,14 @@ const PRIORITY_LABELS: [RegExp, Priority][] = [
   [/^(p1|high)$/i, "high"],
   [/^(p[34]|low)$/i, "low"],
 ];
+
+/** `gh` prints only the keys it is asked for. */
+const SOURCE_KEYS: Record<string, string[]> = {
+  status: ["state", "closed", "closedAt"],
+  note: ["body"],
+  priority: ["labels"],
+  after: ["blockedBy"],
+};
 
 const named =
   (key: string): Reader<string | undefined> =>
@@ -59,7 +68,7 @@ export const github: Tracker = {
       const issue = read(record);
       const title = needed(issue.title, "title", HINT);
       const labels = issue.labels?.flatMap((label) => label ?? []) ?? [];
-      const ranks = labels.map((label) => label.replace(/^prio(rity)?\W*|\W*priority$/i, ""));
+      const ranks = labels.map((label) => label.slice(0, 40).replace(/^prio(rity)?\W*|\W*priority$/i, ""));
       const closed = issue.state ? issue.state !== "open" : (issue.closed ?? issue.closedAt !== undefined);
       return {
         // A number alone would confuse the issues of two repositories.
@@ -72,6 +81,9 @@ export const github: Tracker = {
         url: issue.url?.trim(),
         labels,
         texts: [issue.body],
+        omitted: omittedFrom((field) =>
+          (SOURCE_KEYS[field] ?? [field]).some((key) => key in issue || key in (record as object)),
+        ),
         createdAt: issue.createdAt,
         updatedAt: issue.updatedAt,
         doneAt: closed ? issue.closedAt : undefined,

@@ -18,7 +18,7 @@ export interface Comment {
 export interface Issue
   extends Pick<
     PartialTask,
-    "title" | "status" | "priority" | "createdAt" | "updatedAt" | "claimedAt" | "doneAt"
+    "title" | "status" | "priority" | "createdAt" | "updatedAt" | "claimedAt" | "doneAt" | "omitted"
   > {
   /** What makes it the same record in a later export. */
   key: string;
@@ -72,12 +72,16 @@ export function readTracker(tracker: Tracker, records: readonly Placed[], now: s
     skipped: [],
   };
   ordered.forEach((issue, index) => {
-    for (const key of issue.after.filter((other) => !idOf.has(other)))
-      skipped.add("blocking link", "the other issue is not among those imported", `${issue.key} → ${key}`);
+    const absentBlockers = issue.after
+      .filter((key) => !idOf.has(key))
+      .map((key) => ({ uid: stableUid(`${tracker.name} ${key}`), link: `${issue.key} → ${key}` }));
     const after = unique(issue.after.flatMap((key) => idOf.get(key) ?? [])).sort((a, b) => a - b);
     const origin = `${tracker.name} ${issue.key}`;
     within(issue.place, () => {
-      const task = completeTask(taskOf(issue, { id: index + 1, uid: stableUid(origin), origin, after }), now);
+      const task = completeTask(
+        taskOf(issue, { id: index + 1, uid: stableUid(origin), origin, after, absentBlockers }),
+        now,
+      );
       bundle.tasks.push(task);
       for (const event of commentEvents(issue, task))
         bundle.events.push(Object.assign(event, { id: bundle.events.length + 1 }));
@@ -89,11 +93,11 @@ export function readTracker(tracker: Tracker, records: readonly Placed[], now: s
 /** What does not fit its field goes into the note. */
 function taskOf(
   issue: Issue,
-  { id, uid, origin, after }: Pick<PartialTask, "id" | "uid" | "origin" | "after">,
+  { id, uid, origin, after, absentBlockers }: Omit<PartialTask, "title">,
 ): PartialTask {
-  const { status, priority, createdAt, updatedAt, claimedAt, doneAt } = issue;
+  const { status, priority, createdAt, updatedAt, claimedAt, doneAt, omitted } = issue;
   const title = within("title", () => values.title.read(clip(issue.title.trim(), values.LIMITS.title)));
-  const isLink = issue.url !== undefined && /^https?:\/\/\S+$/.test(issue.url) && URL.canParse(issue.url);
+  const isLink = issue.url !== undefined && /^https?:/.test(issue.url) && values.isUrl(issue.url);
   const texts = [
     title === issue.title.trim() ? undefined : issue.title,
     ...issue.texts,
@@ -104,6 +108,8 @@ function taskOf(
     uid,
     origin,
     after,
+    absentBlockers,
+    omitted,
     status,
     priority,
     createdAt,
