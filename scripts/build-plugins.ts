@@ -46,3 +46,14 @@ export const embeddedPage: BunPlugin = {
     build.onLoad({ filter: /board[/\\]assets\.ts$/ }, () => ({ contents, loader: "js" }));
   },
 };
+
+/** Leaves out what only `serve`, `board` and `mcp` load. */
+export const withoutServers: BunPlugin = {
+  name: "without servers",
+  setup(build): void {
+    build.onLoad({ filter: /src[/\\](remote|board|mcp)[/\\](server|assets)\.ts$/ }, () => ({
+      contents: "",
+      loader: "js",
+    }));
+  },
+};

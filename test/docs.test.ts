@@ -1,7 +1,11 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { commandReference, leaves, REFERENCE } from "../scripts/reference";
 import { ROOT } from "../scripts/scratch";
+import { parseWords, readWords } from "../src/cli/arguments";
+import { toCitty } from "../src/cli/command";
+import { root } from "../src/cli/root";
 import { project, TIMEOUT_MS } from "./support/project";
 
 setDefaultTimeout(TIMEOUT_MS);
@@ -25,4 +29,20 @@ test("every link between pages leads somewhere", () => {
   );
   expect(links).not.toBeEmpty();
   expect(links.filter((link) => !existsSync(join(ROOT, link)))).toEqual([]);
+});
+
+test("the command reference is current; `bun run docs` rewrites it", async () => {
+  expect(readFileSync(REFERENCE, "utf8")).toBe(await commandReference());
+});
+
+test("every example in the help is a valid command line", async () => {
+  const p = project();
+  for (const { path, command } of await leaves(root.commands)) {
+    for (const example of command.examples) {
+      const [line] = /(?<=pigeon )[^|)]*/.exec(example.replace("--version", "version"));
+      const argv = p.sh(`printf '%s\\0' ${line}`).out.split("\0").slice(0, -1);
+      expect(argv.slice(0, path.length)).toEqual(path);
+      parseWords(readWords(argv.slice(path.length), toCitty("pigeon", command).args, example), command);
+    }
+  }
 });

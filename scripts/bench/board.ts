@@ -1,8 +1,8 @@
 import type { Page } from "playwright-core";
 import { launchChromium } from "../browser";
 import { BINARY } from "../scratch";
+import { startServer, stop } from "../servers";
 import { millis, percentile, printTable } from "./measure";
-import { startServer, stop } from "./processes";
 import { seededProject } from "./seed";
 
 const [DONE, ACTIVE] = [100_000, 1000];

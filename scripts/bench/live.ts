@@ -1,7 +1,8 @@
 import { spawnInTerminal } from "../pty";
 import { BINARY } from "../scratch";
+import { stop } from "../servers";
 import { millis, percentile, printTable, ROUNDS } from "./measure";
-import { cpuMs, residentMb, stop } from "./processes";
+import { cpuMs, residentMb } from "./processes";
 import { type Project, seededProject } from "./seed";
 
 const IDLE_MS = 30_000;

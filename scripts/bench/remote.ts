@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { BINARY } from "../scratch";
+import { type Server, startServer, stop } from "../servers";
 import { interleave, millis, printTable, ratio } from "./measure";
-import { residentMb, type Server, startServer, stop } from "./processes";
+import { residentMb } from "./processes";
 import { floorDatabase, type Project, seededProject, words } from "./seed";
 
 const CLIENTS = 64;

@@ -25,7 +25,7 @@ export function readWords(argv: readonly string[], args: ArgsDef, usage: string)
     if (word === "--" && !flagsEnded) {
       flagsEnded = true;
     } else if (!flag) {
-      const slot = slots.find((name) => !words.has(name));
+      const slot = slots.find((name) => !words.has(name) || args[name]?.valueHint === "...");
       if (slot === undefined) throw strayWord(word, flags, seeHelp);
       add(slot, word);
     } else if (!flags.includes(flag.name)) {

@@ -1,6 +1,4 @@
 import { boardKey, openInBrowser } from "../board/access";
-import { pageAssets } from "../board/assets";
-import { createBoard } from "../board/server";
 import { queueStatus } from "../commands/overview";
 import { optional } from "../input/fields";
 import { toggle } from "../input/types";
@@ -22,7 +20,8 @@ export const board = command({
     // A queue that cannot be used should fail here, not in the browser.
     await session.call(queueStatus, {});
     const key = boardKey(await session.settings(), port);
-    const app = createBoard({ session, assets: await pageAssets(), key, signal });
+    const assets = await (await import("../board/assets")).pageAssets();
+    const app = (await import("../board/server")).createBoard({ session, assets, key, signal });
     const onListening = async (origin: string): Promise<void> => {
       const url = `${origin}/#${key}`;
       await writeLines(STDOUT, [session.json ? toJson({ url }) : url]);

@@ -86,7 +86,8 @@ function toArg(field: Field, positional: boolean): ArgDef {
     description: field.type.repeats ? `${field.about} (repeatable)` : field.about,
     required: field.required,
   };
-  if (positional) return { ...common, type: "positional" };
+  if (positional)
+    return { ...common, type: "positional", ...(field.type.form === "list" && { valueHint: "..." }) };
   if (field.type.form === "switch") return { ...common, type: "boolean" };
   return { ...common, type: "string", valueHint: field.type.placeholder };
 }

@@ -8,6 +8,8 @@ type Entry = readonly [term: string, meaning: string];
 /** A heading with lines to copy, or with terms and their meanings. */
 type Section = readonly [heading: string, body: readonly (string | Entry)[]];
 
+const MAX_TERM = 24;
+
 export async function helpReport(target: Command | Group, usage: string): Promise<Report> {
   const sections =
     "commands" in target ? await groupSections(target, usage) : await commandSections(target, usage);
@@ -20,13 +22,16 @@ export async function helpReport(target: Command | Group, usage: string): Promis
 }
 
 export function sectionLines([heading, body]: Section, screen: Screen): string[] {
-  const termWidth = Math.max(0, ...body.map((item) => (typeof item === "string" ? 0 : item[0].length))) + 4;
-  const stacked = screen.width - termWidth < 30;
+  const fits = (term: string): boolean => term.length <= Math.min(MAX_TERM, screen.width - 40);
+  const termWidth =
+    Math.max(0, ...body.map((item) => (typeof item !== "string" && fits(item[0]) ? item[0].length : 0))) + 4;
   const lines = body.flatMap((item) => {
     if (typeof item === "string") return `  ${item}`;
     const term = `  ${screen.style.cyan(item[0])}`;
-    if (stacked) return [term, ...hang("      ", wrap(item[1], screen.width - 6))];
-    return hang(pad(term, termWidth), wrap(item[1], screen.width - termWidth));
+    const meaning = wrap(item[1], screen.width - termWidth - 2);
+    return fits(item[0])
+      ? hang(pad(term, termWidth), meaning)
+      : [term, ...hang(" ".repeat(Math.max(6, termWidth)), meaning)];
   });
   return section(heading, lines, screen.style);
 }

@@ -1,7 +1,6 @@
 import { variableSetting } from "../config/settings";
 import { optional } from "../input/fields";
 import { name } from "../input/values";
-import { serveMcp } from "../mcp/server";
 import { command } from "./command";
 
 export const mcp = command({
@@ -11,6 +10,7 @@ export const mcp = command({
   async run({ args, session }): Promise<null> {
     // A name in a config file is the person's, or shared by every agent in the project.
     const by = args.by ?? variableSetting("by") ?? null;
+    const { serveMcp } = await import("../mcp/server");
     await serveMcp({ by, stop: session.keepRunning(), client: () => session.client() });
     return null;
   },

@@ -48,6 +48,7 @@ export const SECTIONS: Record<string, Group["commands"]> = {
     init: async () => (await import("./setup")).init,
     config: async () => (await import("./config")).config,
     whoami: async () => (await import("./setup")).whoami,
+    completion: async () => (await import("./completion")).completion,
     doctor: async () => (await import("./doctor")).doctor,
   },
   Reference: {
@@ -67,5 +68,8 @@ export const root: Group = {
     "pigeon done 1 --by codex",
     "pigeon list --all",
   ],
-  commands: Object.assign({}, ...Object.values(SECTIONS)),
+  commands: Object.assign(
+    { complete: async () => (await import("./completion")).complete },
+    ...Object.values(SECTIONS),
+  ),
 };

@@ -7,7 +7,6 @@ import { path, port } from "../input/values";
 import { STDERR, STDOUT, toJson, writeLines } from "../output/stream";
 import { oneLine } from "../output/text";
 import { isLoopback, listen } from "../remote/http";
-import { createApp } from "../remote/server";
 import { command } from "./command";
 
 export const serve = command({
@@ -41,7 +40,7 @@ export const serve = command({
 
     const { signal } = session.keepRunning();
     const queue = new LocalQueue({ settings, lasting: true, onNotice: session.onNotice });
-    const app = createApp({ queue, token, loopback, signal, log });
+    const app = (await import("../remote/server")).createApp({ queue, token, loopback, signal, log });
     const onListening = async (url: string): Promise<void> => {
       await queue.call(initQueue, {});
       const banner = oneLine(`Serving ${queue.place} at ${url} ${token ? "(token required)" : "(no token)"}`);

@@ -5,6 +5,7 @@ import { projectOf } from "../config/settings";
 import type { Connection } from "../db/connection";
 import type { Lease } from "../db/lease";
 import { createQueue, emptyQueue, explainStorageError, openQueue, schemaVersion } from "../db/open";
+import { systemCode } from "../errors";
 import type { Fields, Input } from "../input/fields";
 import type { ChangeQuery, Client, ClientOptions, Patience } from "./client";
 import type { Parking } from "./parking";
@@ -58,6 +59,11 @@ export class LocalQueue implements Client {
       this.#parking?.check();
       return result;
     } catch (error) {
+      // Even a read makes files beside the queue, which a read-only folder or a full disk does not allow.
+      const readable =
+        !writes && !this.#options.lasting && /^SQLITE_(CANTOPEN|READONLY|IOERR_SHM)/.test(systemCode(error));
+      if (readable && !this.#connection)
+        return (require("../db/copy") as typeof import("../db/copy")).withCopyOf(this.place, work);
       throw explainStorageError(error, this.place);
     }
   }

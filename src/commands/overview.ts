@@ -16,7 +16,7 @@ import { hasLabel, idleSince, ordering, selectTasks, staleSince } from "./task-r
 
 export const taskFilters = {
   all: optional(toggle, "Include done tasks"),
-  status: optional(values.statuses, "Any of pending, claimed, blocked, done, active (the default)"),
+  status: optional(values.statuses, "Any of pending, claimed, blocked, done, or active (the default)"),
   label: optional(values.labels, "Only tasks with all of these labels"),
   claimedBy: optional(values.name, "Only this owner's tasks"),
   priority: optional(values.priorities, "Only these priorities"),

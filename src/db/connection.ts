@@ -23,7 +23,8 @@ export class Connection {
   }
 
   pragma(text: string): unknown {
-    return this.#prepare(`pragma ${text}`).values()[0]?.[0];
+    // Bun 1.3 gives null for a statement that has no columns.
+    return this.#prepare(`pragma ${text}`).values()?.[0]?.[0];
   }
 
   /**

@@ -31,9 +31,11 @@ export const name = text("name", readName);
 export const names = commaList("names", (items) => unique(items.map(readName)));
 export const url = clearable("url", readUrl);
 export const priority = choice(PRIORITIES);
-export const priorities = commaList("list", (items) => items.map((item) => pick(PRIORITIES, item)));
+export const priorities = commaList(`${PRIORITIES.join("|")},…`, (items) =>
+  items.map((item) => pick(PRIORITIES, item)),
+);
 export const labels = commaList("a,b", readLabels);
-export const statuses = commaList("list", readStatuses);
+export const statuses = commaList(`${STATUSES.join("|")}|active,…`, readStatuses);
 export const points: ValueType<string | readonly string[], string[]> = {
   form: "list",
   placeholder: "text",

@@ -1,0 +1,23 @@
+import type { Env } from "./scratch";
+
+export interface Server {
+  url: string;
+  child: Bun.Subprocess;
+}
+
+/** Starts a server that prints `{ url }` once it listens. */
+export async function startServer(
+  command: string[],
+  { cwd, env }: { cwd: string; env: Env },
+): Promise<Server> {
+  const child = Bun.spawn(command, { cwd, env, stderr: "ignore" });
+  const { value } = await child.stdout.getReader().read();
+  const line = new TextDecoder().decode(value);
+  if (!line.includes('"url"')) throw new Error(`${command.join(" ")} did not start: ${line}`);
+  return { url: JSON.parse(line).url, child };
+}
+
+export async function stop(child: Bun.Subprocess): Promise<void> {
+  child.kill();
+  await child.exited;
+}
