@@ -21,3 +21,13 @@ export async function stop(child: Bun.Subprocess): Promise<void> {
   child.kill();
   await child.exited;
 }
+
+export async function post(url: string, body: object): Promise<void> {
+  const reply = await fetch(url, {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify(body),
+  });
+  const text = await reply.text();
+  if (!reply.ok) throw new Error(`${url}: ${reply.status} ${text}`);
+}

@@ -1,6 +1,7 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
 import * as fc from "fast-check";
-import { blockTask, claimTask, finishTask, releaseTask, reopenTask } from "../src/commands/moves";
+import { claimTask } from "../src/commands/claims";
+import { blockTask, finishTask, releaseTask, reopenTask } from "../src/commands/moves";
 import { listTasks, queueStatus } from "../src/commands/overview";
 import { addTask, updateTask } from "../src/commands/tasks";
 import { PRIORITIES, STATUSES } from "../src/model";

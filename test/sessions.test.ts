@@ -1,8 +1,9 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
+import { claimTask } from "../src/commands/claims";
 import { addDecision } from "../src/commands/decisions";
 import { storeHandoff } from "../src/commands/handoffs";
 import { addMessage } from "../src/commands/messages";
-import { blockTask, claimTask } from "../src/commands/moves";
+import { blockTask } from "../src/commands/moves";
 import { addComment } from "../src/commands/notes";
 import { commitMentions } from "../src/commands/task-mentions";
 import { addTask } from "../src/commands/tasks";

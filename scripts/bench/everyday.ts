@@ -1,69 +1,95 @@
-import { BINARY } from "../scratch";
-import {
-  floorBinary,
-  interleave,
-  millis,
-  peakMemory,
-  printTable,
-  ROUNDS,
-  ratio,
-  type Trial,
-  WARM_UP,
-} from "./measure";
-import { floorDatabase, seededProject, words } from "./seed";
+import { join } from "node:path";
+import { buildPackage } from "../build";
+import { BINARY, ROOT } from "../scratch";
+import { startServer, stop } from "../servers";
+import { floorTrials } from "./against-floor";
+import { interleave, millis, peakMemory, printTable, ROUNDS, ratio, type Trial, WARM_UP } from "./measure";
+import { type Project, seededProject, words } from "./seed";
 
-const SIZES = [100, 100_000];
-const ACTIVE = 20;
+export const SIZES = [100, 10_000, 100_000];
+export const SIZE_HEADINGS = SIZES.map((size) => size.toLocaleString("en"));
+export const ACTIVE = 20;
 
 /** In each round one task is added, and the oldest is claimed, updated and finished. */
-const COMMANDS: Record<string, { writes: boolean; args: (id: string) => string[] }> = {
-  status: { writes: false, args: () => ["status"] },
-  list: { writes: false, args: () => ["list"] },
-  show: { writes: false, args: () => ["show", "50"] },
-  add: { writes: true, args: () => ["add", words(6), "--labels", "docs"] },
-  claim: { writes: true, args: () => ["claim", "--by", "codex"] },
-  update: { writes: true, args: (id) => ["update", id, "--note", words(12)] },
-  done: { writes: true, args: (id) => ["done", id, "--by", "codex"] },
+const COMMANDS: Record<string, { floor: "read" | "write"; args: (id: string) => string[] }> = {
+  status: { floor: "read", args: () => ["status"] },
+  list: { floor: "read", args: () => ["list"] },
+  show: { floor: "read", args: () => ["show", "50"] },
+  add: { floor: "write", args: () => ["add", words(6), "--labels", "docs"] },
+  claim: { floor: "write", args: () => ["claim", "--by", "codex"] },
+  update: { floor: "write", args: (id) => ["update", id, "--note", words(12)] },
+  done: { floor: "write", args: (id) => ["done", id, "--by", "codex"] },
 };
 
 export async function benchEveryday(): Promise<void> {
-  const floor = await floorBinary();
-  const scratch = floorDatabase();
   const trials: Record<string, Trial> = {};
   for (const done of SIZES) {
     const project = seededProject({ done, pending: ACTIVE });
-    trials[`read ${done}`] = { project, command: () => [floor, project.db] };
-    trials[`write ${done}`] = { project, command: () => [floor, scratch, "text"] };
-    for (const [name, { args }] of Object.entries(COMMANDS)) {
-      trials[`${name} ${done}`] = {
-        project,
-        command: (round) => [BINARY, ...args(String(done + round + 1))],
-      };
+    for (const [name, trial] of Object.entries({
+      ...(await floorTrials(project)),
+      ...trialsOf(BINARY, project, done),
+    })) {
+      trials[`${name} ${done}`] = trial;
     }
   }
   const timing = interleave(trials);
-  const rows = Object.entries(COMMANDS).map(([name, { writes }]) => [
-    name,
-    ...SIZES.map((size) => {
-      const ms = timing(`${name} ${size}`);
-      return `${millis(ms)} (${ratio(ms, timing(`${writes ? "write" : "read"} ${size}`))})`;
-    }),
-    ratio(timing(`${name} 100000`), timing(`${name} 100`)),
-    memoryOf(trials[`${name} 100000`] as Trial),
-  ]);
   const floors = ["read", "write"].map((kind) => [
-    `floor, ${kind}`,
+    `The floor, ${kind}`,
     ...SIZES.map((size) => millis(timing(`${kind} ${size}`))),
     "",
-    "",
   ]);
+  const rows = Object.entries(COMMANDS).map(([name, { floor }]) => {
+    const { command, project } = trials[`${name} ${SIZES.at(-1)}`] as Trial;
+    const cell = (size: number): string =>
+      `${millis(timing(`${name} ${size}`))}, ${ratio(timing(`${name} ${size}`), timing(`${floor} ${size}`))}`;
+    return [`\`${name}\``, ...SIZES.map(cell), peakMemory(command(WARM_UP + ROUNDS), project)];
+  });
   printTable(
-    "Everyday commands",
-    ["Command", "100 finished", "100,000 finished", "Growth", "Peak memory"],
+    "The binary against the floor",
+    ["Finished tasks", ...SIZE_HEADINGS, "Peak memory"],
     [...floors, ...rows],
   );
 }
 
-function memoryOf({ command, project }: Trial): string {
-  return peakMemory(command(WARM_UP + ROUNDS), project);
+/** The installed package, and the binary as a remote client, each as a multiple of the local binary's time. */
+export async function benchRoutes(): Promise<void> {
+  await buildPackage();
+  const columns: string[][] = [];
+  for (const done of SIZES) {
+    const seeded = (): Project => seededProject({ done, pending: ACTIVE });
+    const host = seeded();
+    const server = await startServer([BINARY, "serve", "--port", "0", "--json"], host);
+    const routes = {
+      binary: trialsOf(BINARY, seeded(), done),
+      package: trialsOf(join(ROOT, "bin", "pigeon.js"), seeded(), done),
+      remote: trialsOf(BINARY, { ...host, env: { ...host.env, PIGEON_URL: server.url } }, done),
+    };
+    const named = Object.entries(routes).flatMap(([route, trials]) =>
+      Object.entries(trials).map(([name, trial]) => [`${route} ${name}`, trial]),
+    );
+    const timing = interleave(Object.fromEntries(named));
+    await stop(server.child);
+    const cell = (name: string): string =>
+      ["package", "remote"]
+        .map((route) => ratio(timing(`${route} ${name}`), timing(`binary ${name}`)))
+        .join(", ");
+    columns.push(Object.keys(COMMANDS).map(cell));
+  }
+  const rows = Object.keys(COMMANDS).map((name, row) => [
+    `\`${name}\``,
+    ...columns.map((column) => column[row] ?? ""),
+  ]);
+  printTable(
+    "The package and the remote CLI, against the local binary",
+    ["Package, remote", ...SIZE_HEADINGS],
+    rows,
+  );
+}
+
+function trialsOf(pigeon: string, project: Project, done: number): Record<string, Trial> {
+  const trials = Object.entries(COMMANDS).map(([name, { args }]): [string, Trial] => [
+    name,
+    { project, command: (round) => [pigeon, ...args(String(done + round + 1))] },
+  ]);
+  return Object.fromEntries(trials);
 }

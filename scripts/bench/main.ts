@@ -1,23 +1,28 @@
 import { cpus } from "node:os";
 import { buildBinary } from "../build";
 import { benchBoard } from "./board";
-import { benchEveryday } from "./everyday";
+import { benchCalls } from "./calls";
+import { benchEveryday, benchRoutes } from "./everyday";
 import { benchLive } from "./live";
 import { benchMessages } from "./messages";
 import { benchRemote } from "./remote";
 import { benchSessions } from "./sessions";
 import { benchSwarm } from "./swarm";
 import { benchTransfer } from "./transfer";
+import { benchPeers } from "./versus";
 
 const SUITES: Record<string, () => Promise<void>> = {
   everyday: benchEveryday,
+  peers: benchPeers,
+  routes: benchRoutes,
+  calls: benchCalls,
   messages: benchMessages,
-  live: benchLive,
-  remote: benchRemote,
   swarm: benchSwarm,
   sessions: benchSessions,
-  transfer: benchTransfer,
+  live: benchLive,
+  remote: benchRemote,
   board: benchBoard,
+  transfer: benchTransfer,
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES);

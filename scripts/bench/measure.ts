@@ -3,11 +3,10 @@ import { compile } from "../build";
 import { scratchFolder } from "../scratch";
 import type { Project } from "./seed";
 
-/** A whole process to time. `before` runs untimed, to put the queue in the state that the command needs. */
+/** A whole process to time. */
 export interface Trial {
   project: Pick<Project, "cwd" | "env">;
   command: (round: number) => string[];
-  before?: (round: number) => void;
   /** Fewer rounds, for a program that takes seconds. */
   rounds?: number;
 }
@@ -32,7 +31,6 @@ export function interleave(trials: Record<string, Trial>): (name: string) => num
   for (let round = 0; round < WARM_UP + ROUNDS; round++) {
     for (const [name, trial] of Object.entries(trials)) {
       if (round >= WARM_UP + (trial.rounds ?? ROUNDS)) continue;
-      trial.before?.(round);
       const ms = timeProcess(trial.command(round), trial.project);
       if (round >= WARM_UP) samples.get(name)?.push(ms);
     }
@@ -60,7 +58,7 @@ export function percentile(values: readonly number[], rank: number): number {
 }
 
 export function ratio(a: number, b: number): string {
-  return `${(a / b).toFixed(2)}x`;
+  return `${(a / b).toFixed(a / b < 10 ? 2 : 0)}x`;
 }
 
 export function millis(ms: number): string {

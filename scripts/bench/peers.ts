@@ -41,3 +41,30 @@ export function taskwarriorWith({ done, pending }: Size): Taskwarrior | null {
   mustRun(["task", "count"], project);
   return { project, exported, importMs };
 }
+
+/** The same for Backlog.md, whose tasks are Markdown files. */
+export function backlogWith({ done, pending }: Size): Project | null {
+  if (!Bun.which("backlog")) return null;
+  const project = emptyProject();
+  mustRun(["backlog", "init", "bench", "--defaults", "--integration-mode", "none"], project);
+  // At its fastest: no looking at remotes or other branches.
+  for (const key of ["remoteOperations", "checkActiveBranches"])
+    mustRun(["backlog", "config", "set", key, "false"], project);
+  for (let id = 1; id <= done + pending; id++) {
+    const header = [
+      `id: TASK-${id}`,
+      `title: ${words(7)}`,
+      `status: ${id <= done ? "Done" : "To Do"}`,
+      "assignee: []",
+      "created_date: '2026-01-01 00:00'",
+      "labels: [docs]",
+      "dependencies: []",
+    ];
+    const body = id % 2 ? `\n## Description\n\n${words(25)}\n` : "";
+    writeFileSync(
+      join(project.cwd, "backlog", "tasks", `task-${id} - Task.md`),
+      `---\n${header.join("\n")}\n---\n${body}`,
+    );
+  }
+  return project;
+}

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { BINARY } from "../scratch";
-import { type Server, startServer, stop } from "../servers";
-import { interleave, millis, printTable, ratio } from "./measure";
+import { post, type Server, startServer, stop } from "../servers";
+import { millis, printTable, ratio } from "./measure";
 import { residentMb } from "./processes";
 import { floorDatabase, type Project, seededProject, words } from "./seed";
 
@@ -11,26 +11,9 @@ const WAITERS = 200;
 export async function benchRemote(): Promise<void> {
   const project = seededProject({ done: 10_000, pending: 20 });
   const server = await startServer([BINARY, "serve", "--port", "0", "--json"], project);
-  const rows = [
-    ...remoteCalls(project, server),
-    await wakeAll(server),
-    await throughput(project, server),
-    await memory(server),
-  ];
+  const rows = [await wakeAll(server), await throughput(project, server), await memory(server)];
   await stop(server.child);
   printTable("Server, on loopback", ["Measure", "Result"], rows);
-}
-
-function remoteCalls(project: Project, { url }: Server): string[][] {
-  const remote = { ...project, env: { ...project.env, PIGEON_URL: url } };
-  return [["list"], ["add", "a task"]].map((args) => {
-    const command = (): string[] => [BINARY, ...args];
-    const timing = interleave({ local: { project, command }, remote: { project: remote, command } });
-    return [
-      `Remote \`${args[0]}\``,
-      `${millis(timing("remote"))}, ${ratio(timing("remote"), timing("local"))} the local call`,
-    ];
-  });
 }
 
 async function wakeAll({ url }: Server): Promise<string[]> {
@@ -83,14 +66,4 @@ async function load(total: number, send: (n: number) => Promise<void>): Promise<
 
 function addTask(url: string): Promise<void> {
   return post(`${url}/operations/addTask`, { input: { title: words(6) }, key: Bun.randomUUIDv7() });
-}
-
-async function post(url: string, body: object): Promise<void> {
-  const reply = await fetch(url, {
-    method: "POST",
-    headers: { "content-type": "application/json" },
-    body: JSON.stringify(body),
-  });
-  const text = await reply.text();
-  if (!reply.ok) throw new Error(`${url}: ${reply.status} ${text}`);
 }

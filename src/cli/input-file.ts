@@ -1,11 +1,12 @@
+import { isUtf8 } from "node:buffer";
 import { statSync } from "node:fs";
 import { expandPath } from "../config/settings";
 import { invalid, messageOf, systemCode } from "../errors";
 
 export const MAX_INPUT_BYTES = 512 * 1024 * 1024;
 
-/** The text of a file, or of standard input for "-". */
-export async function readInputFile(path: string): Promise<string> {
+/** The UTF-8 content of a file, or of standard input for "-". */
+export async function readInputFile(path: string): Promise<Uint8Array> {
   const name = nameOf(path);
   const file = path === "-" ? Bun.stdin : Bun.file(expandPath(path));
   const tooLarge = invalid(`${name} is over the limit of 512 MiB.`, "Split it.");
@@ -18,7 +19,11 @@ export async function readInputFile(path: string): Promise<string> {
     throw invalid(`Cannot read ${name}: ${cause}.`, "Check the path.");
   });
   if (!bytes) throw tooLarge;
-  return decodeText(bytes, name);
+  if (isUtf8(bytes) && !bytes.includes(0)) return bytes;
+  throw invalid(
+    `${name} is not UTF-8 text, or is cut off in the middle of a character.`,
+    "Save it as UTF-8 and try again.",
+  );
 }
 
 /** A pipe has no size to check beforehand. Null once it passes the limit. */
@@ -35,18 +40,6 @@ async function drain(stream: ReadableStream<Uint8Array>): Promise<Uint8Array | n
 
 export function nameOf(path: string): string {
   return path === "-" ? "standard input" : path;
-}
-
-function decodeText(bytes: Uint8Array, name: string): string {
-  try {
-    if (!bytes.includes(0)) return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    // Reported below.
-  }
-  throw invalid(
-    `${name} is not UTF-8 text, or is cut off in the middle of a character.`,
-    "Save it as UTF-8 and try again.",
-  );
 }
 
 export async function isDatabase(path: string): Promise<boolean> {

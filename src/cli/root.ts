@@ -40,9 +40,9 @@ export const SECTIONS: Record<string, Group["commands"]> = {
     serve: async () => (await import("./serve")).serve,
   },
   "Moving queues": {
-    snapshot: async () => (await import("./transfer")).snapshot,
-    db: async () => (await import("./transfer")).db,
-    import: async () => (await import("./transfer")).importTracker,
+    snapshot: async () => (await import("./snapshot")).snapshot,
+    db: async () => (await import("./db")).db,
+    import: async () => (await import("./import")).importTracker,
   },
   "Set-up": {
     init: async () => (await import("./setup")).init,

@@ -1,4 +1,5 @@
-import { blockTask, claimTask, finishTask, type Moved, releaseTask, reopenTask } from "../commands/moves";
+import { claimTask } from "../commands/claims";
+import { blockTask, finishTask, type Moved, releaseTask, reopenTask } from "../commands/moves";
 import type { Operation } from "../commands/operation";
 import { addTask, updateTask } from "../commands/tasks";
 import { invalid } from "../errors";
@@ -33,7 +34,7 @@ export const add = command({
       return moved(session, addTask, { ...details, title }, "Added");
     }
     if (title !== undefined) throw invalid("TITLE and --file cannot be combined.", "Use one of them.");
-    const list = await (await import("./input-file")).readInputFile(file);
+    const list = new TextDecoder().decode(await (await import("./input-file")).readInputFile(file));
     const data = await session.call((await import("../commands/bulk")).addTasks, { ...details, list });
     return { data, lines: () => [addedSummary(data.tasks)] };
   },

@@ -1,6 +1,7 @@
 import { briefMe } from "./brief";
 import { addTasks, releaseStale } from "./bulk";
 import { listChanges, markAnnounced } from "./changes";
+import { claimTask, undoClaim } from "./claims";
 import { linkCommits, oldestTaskTime } from "./commits";
 import { addDecision, listDecisions } from "./decisions";
 import { deleteHandoff, editHandoff, listHandoffs, loadHandoff, storeHandoff } from "./handoffs";
@@ -9,7 +10,7 @@ import { initQueue, projectRules } from "./init";
 import { listLabels } from "./labels";
 import { ackMessage, addMessage, listMessages, replyToMessage, resolveMessage } from "./messages";
 import { moveTask } from "./move-to";
-import { blockTask, claimTask, finishTask, releaseTask, reopenTask, undoClaim } from "./moves";
+import { blockTask, finishTask, releaseTask, reopenTask } from "./moves";
 import { addComment, planCard } from "./notes";
 import type { Operation } from "./operation";
 import { listTasks, queueStatus } from "./overview";

@@ -1,8 +1,9 @@
 import type { Session } from "../cli/session";
+import { claimTask } from "../commands/claims";
 import { showTask } from "../commands/history";
 import { listLabels } from "../commands/labels";
 import { ackMessage, addMessage, replyToMessage, resolveMessage } from "../commands/messages";
-import { claimTask, finishTask, type Moved, releaseTask } from "../commands/moves";
+import { finishTask, type Moved, releaseTask } from "../commands/moves";
 import type { Operation } from "../commands/operation";
 import type { View } from "../commands/view";
 import { isOutage, toFailure } from "../errors";

@@ -1,6 +1,7 @@
 import type { Client } from "../client/client";
+import { claimTask, undoClaim } from "../commands/claims";
 import { showTask } from "../commands/history";
-import { claimTask, type Moved, undoClaim } from "../commands/moves";
+import type { Moved } from "../commands/moves";
 import { queueStatus } from "../commands/overview";
 import { isOutage, PigeonError } from "../errors";
 import type { Parsed } from "../input/fields";

@@ -9,7 +9,7 @@ export interface Placed {
 const TOKEN =
   /\s*(?:([{}[\],:])|("[^"\\\n]*(?:\\(?:["\\/bfnrt]|u[\da-fA-F]{4})[^"\\\n]*)*")|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null)/y;
 
-export function parseJson(text: string, firstLine = 1): unknown {
+function parseJson(text: string, firstLine = 1): unknown {
   try {
     return JSON.parse(text);
   } catch {
@@ -18,7 +18,8 @@ export function parseJson(text: string, firstLine = 1): unknown {
 }
 
 /** A JSON array of records, or one record on each line. */
-export function parseRecords(text: string): Placed[] {
+export function parseRecords(bytes: Uint8Array): Placed[] {
+  const text = new TextDecoder().decode(bytes);
   if (!text.trim()) throw invalid("the file is empty.");
   if (text.trimStart().startsWith("[")) {
     return (parseJson(text) as unknown[]).map((value, index) => ({ value, place: `record ${index + 1}` }));
@@ -31,7 +32,7 @@ export function parseRecords(text: string): Placed[] {
 }
 
 /** `JSON.parse` does not say where it failed, so the text is walked to the first token that cannot stand. */
-function syntaxError(text: string, firstLine: number): PigeonError {
+export function syntaxError(text: string, firstLine = 1): PigeonError {
   const open: string[] = [];
   let allowed = 'v"{[';
   let end = 0;

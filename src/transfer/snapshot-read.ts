@@ -4,6 +4,7 @@ import { stableUid } from "../db/uid";
 import { invalid, quote, within } from "../errors";
 import { isRecord } from "../input/fields";
 import { type Bundle, type Kind, type Progress, type Provenance, type Records, SkipList } from "./bundle";
+import { LongList, parseInParts } from "./json-in-parts";
 import { completeTask, omittedFrom } from "./new-task";
 import { needed, type Read, recordOf, wholeNumber } from "./readers";
 import { checkReferences } from "./references";
@@ -25,17 +26,17 @@ const TOP_LEVEL = {
 };
 
 /** Checks every record before anything is written, and fills in what a short one leaves out. */
-export function readSnapshot(json: unknown, now: string, progress: Progress): Bundle {
+export function readSnapshot(bytes: Uint8Array, now: string, progress: Progress): Bundle {
   const skipped = new SkipList();
-  const snapshot = readTopLevel(json, skipped);
+  const snapshot = readTopLevel(parseInParts(bytes), skipped);
 
   function read<K extends Kind>(
     kind: K,
     complete: (given: Given<K>, identity: Identity, written: object) => Records[K][number],
   ): Records[K] {
-    const section: unknown = snapshot[kind] ?? [];
-    if (!Array.isArray(section)) throw invalid(`${kind}: expected a list, got ${quote(section)}.`);
-    const list: unknown[] = section;
+    const list = snapshot[kind];
+    if (list === undefined) return [];
+    if (!(list instanceof LongList)) throw invalid(`${kind}: expected a list, got ${quote(list)}.`);
     let index = 0;
     const place = (): string => `${kind}[${index}]`;
     const readRecord = recordOf(SHAPES[kind], (key) =>
@@ -43,12 +44,10 @@ export function readSnapshot(json: unknown, now: string, progress: Progress): Bu
     );
     const identify = identifier();
     return within(place, () =>
-      list.map((value, position) => {
+      Array.from(list, (value, position) => {
         index = position;
         if (index % 5000 === 0) progress(`Checking ${kind}`, index, list.length);
         const given = readRecord(value);
-        // Lets the parsed record be collected now, not with the whole file.
-        list[position] = null;
         return complete(given, identify(given), value as object);
       }),
     ) as Records[K];
