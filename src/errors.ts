@@ -42,9 +42,9 @@ export function invalid(message: string, hint?: string): PigeonError {
 
 export function toFailure(error: unknown): Failure {
   if (error instanceof PigeonError) return { code: error.code, message: error.message, hint: error.hint };
-  const fromFileSystem = error instanceof Error && "syscall" in error;
+  const fromDisk = error instanceof Error && ("syscall" in error || error.name === "SQLiteError");
   return {
-    code: fromFileSystem ? "storage" : "internal",
+    code: fromDisk ? "storage" : "internal",
     message: messageOf(error),
     hint: "Run `pigeon doctor` to check the queue and its folders.",
   };

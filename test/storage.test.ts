@@ -116,3 +116,20 @@ test("the everyday queries find their rows by index, without sorting the queue",
     );
   expect(plans).toEqual(["tasks_active", "tasks_ready", "tasks_urgent", "tasks_status", "tasks_finished"]);
 });
+
+test("a queue from an older schema is upgraded when opened, also by many processes at once", async () => {
+  const p = project();
+  const old = new Database(p.write(".pigeon/pigeon.db", ""));
+  old.run(MIGRATIONS[0]);
+  old.run("pragma application_id = 1349085029; pragma user_version = 1");
+  old.close();
+  const results = await Promise.all([..."abcdefgh"].map((title) => p.start("add", title).ended));
+  expect(results.map(({ code, err }) => `${code}${err}`).join("")).toBe("00000000");
+  expect(p.json("status").counts.pending).toBe(8);
+  const connection = openQueue(p.db);
+  expect([connection.pragma("user_version"), connection.pragma("journal_mode")]).toEqual([
+    SCHEMA_VERSION,
+    "wal",
+  ]);
+  connection.close();
+});

@@ -55,7 +55,8 @@ export class LocalQueue implements Client {
       if (!writes) return connection ? work(connection) : onEmptyQueue(work);
       if (!connection && rehearse) onEmptyQueue(work);
       const result = work(connection ?? this.#create());
-      this.#writes++;
+      // Null is a write that found the lock taken and did nothing.
+      if (result !== null) this.#writes++;
       this.#parking?.check();
       return result;
     } catch (error) {

@@ -13,7 +13,7 @@ import { findTask, taskId, taskReader } from "./task-rows";
 export const taskDetails = {
   url: optional(values.url, "A link; blank for none"),
   note: optional(values.note, "Context for whoever works on it; blank for none"),
-  priority: optional(values.priority, "low, normal (the default), high or urgent"),
+  priority: optional(values.priority, "low, normal, high or urgent"),
   labels: optional(values.labels, "Comma-separated labels; blank for none"),
   after: optional(values.prerequisites, "Tasks that must be done first; blank for none"),
   by: values.by,

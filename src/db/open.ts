@@ -16,6 +16,8 @@ export function openQueue(path: string): Connection | null {
       connection.close();
       return null;
     }
+    // A copy made by a backup tool comes without the log, and its readers would wait for writers.
+    enableWal(connection);
     if (version < SCHEMA_VERSION) migrate(connection, path);
     return makeDurable(connection);
   });
