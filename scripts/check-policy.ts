@@ -6,7 +6,7 @@ import { ROOT } from "./scratch";
 export type Sources = Record<string, string>;
 
 const ON_DEMAND =
-  /^(src\/(remote|mcp|monitor|board|transfer)\/|elysia|@elysiajs|@modelcontextprotocol|@bomb\.sh|preact|picocolors|zod|node:(fs|os|util|child_process))/;
+  /^(src\/(remote|mcp|monitor|board|transfer)\/|elysia|@elysiajs|@modelcontextprotocol|@bomb\.sh|preact|picocolors|drizzle-orm\/bun-sqlite|zod|node:(fs|os|util|child_process))/;
 const CORE = /^src\/(commands|db|input)\//;
 const SURFACE = /^src\/(cli|client|config|output|doctor|remote|mcp|monitor|board|transfer)\//;
 

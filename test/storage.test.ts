@@ -94,7 +94,7 @@ test("the embedded migrations are drizzle-kit's and match the schema", () => {
 test("the everyday queries find their rows by index, without sorting the queue", () => {
   const { connection, call } = memoryQueue();
   call(addTask, { title: "a" });
-  const prepare = spyOn(connection.db.$client, "prepare");
+  const prepare = spyOn(connection, "prepare");
   for (const input of [
     {},
     { ready: true },

@@ -1,4 +1,5 @@
 import { and, eq, min } from "drizzle-orm";
+import { builder } from "../db/builder";
 import { among, insertRow, selectRows, updateRow } from "../db/rows";
 import { commits } from "../db/schema/sessions";
 import { tasks } from "../db/schema/tasks";
@@ -70,7 +71,7 @@ export const oldestTaskTime = defineOperation({
   input: {},
   run({ db }): { createdAt: string | null } {
     return (
-      db
+      builder(db)
         .select({ createdAt: min(tasks.createdAt) })
         .from(tasks)
         .get() ?? { createdAt: null }

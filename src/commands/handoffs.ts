@@ -1,4 +1,5 @@
 import { and, eq, isNull, type SQL, sql } from "drizzle-orm";
+import { builder } from "../db/builder";
 import type { Db } from "../db/connection";
 import { among, insertRow, selectRows, updateRow } from "../db/rows";
 import { events } from "../db/schema/events";
@@ -129,7 +130,7 @@ export const deleteHandoff = defineOperation({
 /** Its edits' old and new values go too. */
 export function eraseHandoff({ db, id, at }: { db: Db; id: number; at: string }): void {
   updateRow(db, handoffs, id, { summary: "", ...EMPTY_LISTS, deletedAt: at });
-  db.update(events).set({ changes: "{}" }).where(eq(events.handoffId, id)).run();
+  builder(db).update(events).set({ changes: "{}" }).where(eq(events.handoffId, id)).run();
 }
 
 /** The caller's own latest handoff, else anybody's. */

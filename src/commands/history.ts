@@ -26,13 +26,12 @@ export const showTask = defineOperation({
   input: { id: taskId, limit: optional(values.count, "Only the newest this many history entries"), offset },
   run({ input, ...context }): TaskDetail {
     const task = findTask({ ...context, id: input.id });
-    // By time, since a merge appends older events.
-    const selection = { where: eq(events.taskId, task.id), orderBy: sql`at desc, id desc` };
-    const { items, more } = newestActivity({ ...context, ...input, ...selection });
+    const { items, more } = newestActivity({ ...context, ...input, where: eq(events.taskId, task.id) });
     const mayHaveCommits = more || input.offset || items.some((entry) => entry.kind === "committed");
     return {
       task,
-      history: items,
+      // By time, since a merge appends older events.
+      history: items.sort((a, b) => Date.parse(a.at) - Date.parse(b.at)),
       more,
       // Named directly, to keep its schema off the start-up path.
       commits: mayHaveCommits
@@ -80,7 +79,7 @@ export function currentCursor(options: { db: Db }): number {
 }
 
 /** A page counted from the newest entry, returned oldest first. */
-function newestActivity(options: Paging & { db: Db; where?: SQL; orderBy?: SQL }): {
+function newestActivity(options: Paging & { db: Db; where?: SQL }): {
   items: Activity[];
   more: boolean;
 } {

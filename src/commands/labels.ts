@@ -1,4 +1,5 @@
 import { count, gt, sql } from "drizzle-orm";
+import { builder } from "../db/builder";
 import { tasks } from "../db/schema/tasks";
 import { optional } from "../input/fields";
 import * as values from "../input/values";
@@ -17,7 +18,7 @@ export const listLabels = defineOperation({
   writes: false,
   input: { limit: optional(values.count, "At most this many"), offset },
   run({ input, db }): { labels: LabelProgress[]; more: boolean } {
-    const groups = db
+    const groups = builder(db)
       .select({ labels: tasks.labels, total: count(), done: sql<number>`sum(${tasks.status} = 'done')` })
       .from(tasks)
       .where(gt(tasks.labels, ""))

@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import type { Db } from "../db/connection";
-import { updateRow } from "../db/rows";
+import { among, updateRow } from "../db/rows";
 import { tasks } from "../db/schema/tasks";
 import { invalid } from "../errors";
 import { unique } from "../input/types";
@@ -29,10 +29,8 @@ export function storeLinks(options: { db: Db; id: number; after: readonly number
 }
 
 export function dependentsOf(options: Context & { id: number }): Task[] {
-  return selectTasks({
-    ...options,
-    where: sql`id in (select taskId from links where afterId = ${options.id})`,
-  });
+  const ids = dependentIds(options);
+  return ids.length > 0 ? selectTasks({ ...options, where: among(tasks.id, ids) }) : [];
 }
 
 /** Tells the dependents that `task` was finished or reopened, and returns those that are now ready to claim. */
@@ -79,7 +77,6 @@ function findCycle(options: { db: Db; id: number; after: readonly number[] }): n
   const { db, id, after } = options;
   // Walks outwards from `id` through its dependents, noting how each was reached.
   const reachedFrom = new Map<number, number | null>([[id, null]]);
-  const dependents = db.$client.prepare("select taskId from links where afterId = ?");
   for (const current of reachedFrom.keys()) {
     if (after.includes(current)) {
       const cycle = [id];
@@ -87,9 +84,13 @@ function findCycle(options: { db: Db; id: number; after: readonly number[] }): n
         cycle.push(step);
       return cycle;
     }
-    for (const [next] of dependents.values(current) as [number][]) {
+    for (const next of dependentIds({ db, id: current })) {
       if (!reachedFrom.has(next)) reachedFrom.set(next, current);
     }
   }
   return null;
+}
+
+function dependentIds({ db, id }: { db: Db; id: number }): number[] {
+  return db.values<[number]>(sql`select taskId from links where afterId = ${id}`).map(([taskId]) => taskId);
 }

@@ -1,5 +1,6 @@
 import { and, gt, lte, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
+import { builder } from "../db/builder";
 import type { Connection, Db } from "../db/connection";
 import { among, selectRows } from "../db/rows";
 import { searchProgress } from "../db/schema/derived";
@@ -137,13 +138,14 @@ export function updateIndex(connection: Connection): void {
 function indexNextEvents({ db }: { db: Db }): void {
   const after = indexedCursor({ db });
   const cursor = Math.min(currentCursor({ db }), after + EVENTS_PER_WRITE);
-  const store = db.$client.prepare("insert or replace into search_index (rowid, text) values (?, ?)");
+  const store = db.prepare("insert or replace into search_index (rowid, text) values (?, ?)");
   for (const source of SOURCES) {
     const ids = changedIds({ db, source, after, upTo: cursor });
     for (const [id, passages] of source.passages({ db, ids }))
       store.run(source.base + id, documentOf(passages));
   }
-  db.insert(searchProgress)
+  builder(db)
+    .insert(searchProgress)
     .values({ id: 1, cursor })
     .onConflictDoUpdate({ target: searchProgress.id, set: { cursor } })
     .run();

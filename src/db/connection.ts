@@ -1,30 +1,62 @@
 import { Database, type SQLQueryBindings, type Statement } from "bun:sqlite";
-import { type BunSQLiteDatabase, drizzle } from "drizzle-orm/bun-sqlite";
+import type { BuildQueryConfig, SQL } from "drizzle-orm";
+import { CasingCache } from "drizzle-orm/casing";
 import { systemCode } from "../errors";
 
-export type Db = BunSQLiteDatabase & { $client: Pick<Database, "prepare"> };
+/** What an operation may do with a connection. */
+export type Db = Pick<Connection, "all" | "values" | "run" | "prepare">;
 
 /** Long enough to outlast a large import by another process. */
 export const LOCK_WAIT_MS = 60_000;
 const MAX_CACHED_STATEMENTS = 256;
 
-/** A SQLite connection with its Drizzle handle. */
+/** How SQLite spells a query. Drizzle's own dialect would bring all of its query builders with it. */
+const SQLITE: BuildQueryConfig = {
+  casing: new CasingCache(),
+  escapeName: (name) => `"${name.replaceAll('"', '""')}"`,
+  escapeParam: () => "?",
+  escapeString: (text) => `'${text.replaceAll("'", "''")}'`,
+};
+
+/** A SQLite connection that runs Drizzle's `sql` queries. */
 export class Connection {
-  readonly db: Db;
   readonly sqlite: Database;
   readonly #statements = new Map<string, Statement>();
 
   constructor(path: string, create = false) {
     this.sqlite = new Database(path, { readwrite: true, create });
-    // Drizzle prepares every query anew and finalizes none, which is slow and keeps the file open.
-    const client = { prepare: (sql: string) => this.#prepare(sql) } as Database;
-    this.db = drizzle({ client });
     this.sqlite.run(`pragma busy_timeout = ${LOCK_WAIT_MS}`);
+  }
+
+  get db(): Db {
+    return this;
+  }
+
+  all<Row>(query: SQL): Row[] {
+    return this.#execute("all", query) as Row[];
+  }
+
+  values<Row extends unknown[]>(query: SQL): Row[] {
+    return this.#execute("values", query) as Row[];
+  }
+
+  run(query: SQL): void {
+    this.#execute("run", query);
+  }
+
+  /** Statements are kept for reuse, and finalized on closing: one left open would keep the file open. */
+  prepare(text: string): Statement<unknown, SQLQueryBindings[]> {
+    let statement = this.#statements.get(text);
+    if (!statement) {
+      statement = this.sqlite.prepare(text);
+      if (this.#statements.size < MAX_CACHED_STATEMENTS) this.#statements.set(text, statement);
+    }
+    return statement;
   }
 
   pragma(text: string): unknown {
     // Bun 1.3 gives null for a statement that has no columns.
-    return this.#prepare(`pragma ${text}`).values()?.[0]?.[0];
+    return this.prepare(`pragma ${text}`).values()?.[0]?.[0];
   }
 
   /**
@@ -33,10 +65,10 @@ export class Connection {
    */
   transaction<T>(mode: "read" | "write", work: () => T): T {
     const nested = this.sqlite.inTransaction;
-    this.#run(nested ? "savepoint part" : mode === "write" ? "begin immediate" : "begin");
+    this.prepare(nested ? "savepoint part" : mode === "write" ? "begin immediate" : "begin").run();
     try {
       const result = work();
-      this.#run(nested ? "release part" : "commit");
+      this.prepare(nested ? "release part" : "commit").run();
       return result;
     } catch (error) {
       // On a full disk SQLite has already rolled back.
@@ -64,16 +96,8 @@ export class Connection {
     this.sqlite.close();
   }
 
-  #run(sql: string): void {
-    this.#prepare(sql).run();
-  }
-
-  #prepare(sql: string): Statement<unknown, SQLQueryBindings[]> {
-    let statement = this.#statements.get(sql);
-    if (!statement) {
-      statement = this.sqlite.prepare(sql);
-      if (this.#statements.size < MAX_CACHED_STATEMENTS) this.#statements.set(sql, statement);
-    }
-    return statement;
+  #execute(method: "all" | "values" | "run", query: SQL): unknown {
+    const { sql: text, params } = query.toQuery(SQLITE);
+    return this.prepare(text)[method](...(params as SQLQueryBindings[]));
   }
 }

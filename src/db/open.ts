@@ -85,7 +85,7 @@ function migrate(connection: Connection, path: string): number {
     const version = schemaVersion(connection, path);
     for (const migration of MIGRATIONS.slice(version)) {
       for (const statement of migration.split("--> statement-breakpoint"))
-        connection.db.run(statement.trim());
+        connection.prepare(statement.trim()).run();
     }
     connection.pragma(`application_id = ${APPLICATION_ID}`);
     connection.pragma(`user_version = ${SCHEMA_VERSION}`);

@@ -58,9 +58,7 @@ export function insertRows<T extends SQLiteTable>(
 ): number {
   const columns = columnsOf(table);
   const tuples = `${slots(columns)},`.repeat(rows.length).slice(0, -1);
-  const statement = db.$client.prepare(
-    `insert into ${getTableName(table)} ${names(columns)} values ${tuples}`,
-  );
+  const statement = db.prepare(`insert into ${getTableName(table)} ${names(columns)} values ${tuples}`);
   return Number(statement.run(...encode(columns, rows)).lastInsertRowid);
 }
 
@@ -72,7 +70,7 @@ export function updateRow<T extends SQLiteTable>(
   row: Partial<T["$inferInsert"]>,
 ): void {
   const columns = columnsOf(table).filter(({ name }) => (row as Row)[name] !== undefined);
-  const statement = db.$client.prepare(
+  const statement = db.prepare(
     `update ${getTableName(table)} set ${names(columns)} = ${slots(columns)} where id = ?`,
   );
   statement.run(...encode(columns, [row]), id);

@@ -1,5 +1,6 @@
 import { eq, lt } from "drizzle-orm";
 import type { LocalQueue } from "../client/local";
+import { builder } from "../db/builder";
 import type { Connection } from "../db/connection";
 import { insertRow, selectRows } from "../db/rows";
 import { requests } from "../db/schema/requests";
@@ -63,7 +64,8 @@ export class Writer {
     const now = Date.now();
     if (now - this.#prunedAt < PRUNE_EVERY_MS) return;
     this.#prunedAt = now;
-    db.delete(requests)
+    builder(db)
+      .delete(requests)
       .where(lt(requests.at, new Date(now - KEEP_RESULTS_MS).toISOString()))
       .run();
   }
