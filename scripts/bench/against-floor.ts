@@ -1,6 +1,8 @@
-import { BINARY } from "../scratch";
+import { copyFileSync } from "node:fs";
+import { join } from "node:path";
+import { BINARY, scratchFolder } from "../scratch";
 import { floorBinary, interleave, millis, printTable, ratio, type Trial } from "./measure";
-import { floorDatabase, type Project } from "./seed";
+import type { Project } from "./seed";
 
 export interface Case {
   writes?: boolean;
@@ -9,7 +11,10 @@ export interface Case {
 
 /** The two floors, named "read" and "write". */
 export async function floorTrials(project: Project): Promise<Record<"read" | "write", Trial>> {
-  const [floor, scratch] = [await floorBinary(), floorDatabase()];
+  const floor = await floorBinary();
+  // The floor writes to a copy, since its bare rows have no history.
+  const scratch = join(scratchFolder(), "floor.db");
+  copyFileSync(project.db, scratch);
   return {
     read: { project, command: () => [floor, project.db] },
     write: { project, command: () => [floor, scratch, "text"] },

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { buildPackage } from "../build";
-import { BINARY, ROOT } from "../scratch";
+import { BINARY, mustRun, ROOT } from "../scratch";
 import { startServer, stop } from "../servers";
-import { floorTrials } from "./against-floor";
+import { againstFloor, floorTrials } from "./against-floor";
 import { interleave, millis, peakMemory, printTable, ROUNDS, ratio, type Trial, WARM_UP } from "./measure";
 import { type Project, seededProject, words } from "./seed";
 
@@ -92,4 +92,34 @@ function trialsOf(pigeon: string, project: Project, done: number): Record<string
     { project, command: (round) => [pigeon, ...args(String(done + round + 1))] },
   ]);
   return Object.fromEntries(trials);
+}
+
+/** Finding the queue from a linked worktree, and reading a config file, each cost a file read. */
+export async function benchWorktree(): Promise<void> {
+  const project = seededProject({ done: 100, pending: ACTIVE });
+  mustRun(
+    [
+      "git",
+      "-c",
+      "user.name=Bench",
+      "-c",
+      "user.email=bench@example.com",
+      "commit",
+      "--allow-empty",
+      "--message",
+      "Start",
+    ],
+    project,
+  );
+  mustRun(["git", "worktree", "add", "tree"], project);
+  mustRun([BINARY, "config", "--by", "codex"], project);
+  await againstFloor(
+    "From a worktree, with a config file",
+    { ...project, cwd: join(project.cwd, "tree") },
+    {
+      list: { args: () => ["list"] },
+      "list --json": { args: () => ["list", "--json"] },
+      "update --json": { writes: true, args: () => ["update", "101", "--note", words(12), "--json"] },
+    },
+  );
 }

@@ -11,7 +11,7 @@ export interface Trial {
   rounds?: number;
 }
 
-export const WARM_UP = 2;
+export const WARM_UP = 1;
 export const ROUNDS = Number(process.env.ROUNDS ?? 60);
 
 let floor: string | undefined;

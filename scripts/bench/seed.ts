@@ -57,7 +57,7 @@ export function seededProject(size: Size, extra?: (connection: Connection) => vo
   return project;
 }
 
-/** Where the floor inserts: a file as durable as a queue. */
+/** Where the bare server inserts: one table, as durable as a queue. */
 export function floorDatabase(): string {
   const path = join(scratchFolder(), "floor.db");
   const db = new Database(path);

@@ -10,7 +10,7 @@ const SHAPES: Record<string, Size> = {
   "100,000, 20 active": { done: 100_000, pending: 20 },
 };
 const BACKLOG_LIMIT = 10_000;
-const PEER_ROUNDS = 5;
+const PEER_ROUNDS = 3;
 
 type Line = (ids: { next: number; some: number }) => string[];
 

@@ -26,12 +26,12 @@ export const showTask = defineOperation({
   input: { id: taskId, limit: optional(values.count, "Only the newest this many history entries"), offset },
   run({ input, ...context }): TaskDetail {
     const task = findTask({ ...context, id: input.id });
-    const { items, more } = newestActivity({ ...context, ...input, where: eq(events.taskId, task.id) });
+    const { items, more } = newestActivity({ ...context, ...input, where: sql`taskId = ${task.id}` });
     const mayHaveCommits = more || input.offset || items.some((entry) => entry.kind === "committed");
     return {
       task,
       // By time, since a merge appends older events.
-      history: items.sort((a, b) => Date.parse(a.at) - Date.parse(b.at)),
+      history: items.sort((a, b) => Number(a.at > b.at) - Number(a.at < b.at)),
       more,
       // Named directly, to keep its schema off the start-up path.
       commits: mayHaveCommits

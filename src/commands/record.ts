@@ -77,5 +77,7 @@ export function laterThan(options: { previous: string; now: string }): string {
 }
 
 function withoutUndefined<T extends object>(values: T): T {
-  return Object.fromEntries(Object.entries(values).filter(([, value]) => value !== undefined)) as T;
+  const defined = { ...values };
+  for (const key in defined) if (defined[key] === undefined) delete defined[key];
+  return defined;
 }
