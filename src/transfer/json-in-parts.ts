@@ -29,7 +29,7 @@ export class LongList implements Iterable<unknown> {
 
 /**
  * Parses a JSON object, leaving each list in it as a `LongList`. Parsing a large snapshot in one piece
- * takes five times its size in memory, and longer.
+ * is slower, most of all when one non-ASCII character doubles the size of its text.
  */
 export function parseInParts(bytes: Uint8Array): unknown {
   const lists: LongList[] = [];

@@ -4,6 +4,8 @@ import { KINDS, type Kind, type Records } from "./bundle";
 
 export type RecordKind = Exclude<Kind, "events">;
 
+const HOLDS_IDS = /"(after|waitingFor)":/;
+
 /** Passes every reference from one record to another through `map`, in place. */
 export function mapReferences(records: Records, map: (kind: RecordKind, id: number) => number): void {
   const one = (kind: RecordKind, id: number | null): number | null => (id === null ? null : map(kind, id));
@@ -39,7 +41,7 @@ export function mapReferences(records: Records, map: (kind: RecordKind, id: numb
     event.messageId = one("messages", event.messageId);
     event.handoffId = one("handoffs", event.handoffId);
     event.decisionId = one("decisions", event.decisionId);
-    if (!event.changes.includes('"after":') && !event.changes.includes('"waitingFor":')) return;
+    if (!HOLDS_IDS.test(event.changes)) return;
     const changes: Changes = JSON.parse(event.changes);
     for (const change of [changes.after, changes.waitingFor]) {
       if (change)
