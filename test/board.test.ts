@@ -174,9 +174,9 @@ test("filters narrow by text, label and owner", async () => {
   await page.getByLabel("Filter by text").fill("HIDDEN");
   await showing("2");
   await page.getByLabel("Filter by text").fill("");
-  await page.getByLabel("Label").selectOption("docs");
+  await page.getByLabel("Label").fill("DOCS");
   await showing("1,3");
-  await page.getByLabel("Owner").selectOption("codex");
+  await page.getByLabel("Owner").fill("codex");
   await showing("3");
 });
 
@@ -269,4 +269,43 @@ test("a long column shows every card as it is scrolled", async () => {
     return card(300).isVisible();
   });
   expect(await column("pending").getByRole("listitem").count()).toBe(300);
+});
+
+test("filters reach finished tasks that the column no longer shows", async () => {
+  const p = project();
+  p.ok("add", "ancient", "--labels", "v1");
+  p.ok("claim", "--by", "oldbot");
+  p.ok("done", "1");
+  p.sh("seq 55 | sed 's/^/[x] /' | pigeon add --file -");
+  const { page, shown } = await open(p);
+  for (const [label, value] of [
+    ["Label", "v1"],
+    ["Owner", "oldbot"],
+    ["Filter by text", "#1"],
+  ]) {
+    await page.getByLabel(label, { exact: true }).fill(value);
+    await eventually(async () => expect((await shown()).split(",")).toContain("1"));
+    await page.getByLabel(label, { exact: true }).fill("");
+    await eventually(async () => expect((await shown()).split(",")).not.toContain("1"));
+  }
+});
+
+test("the focus follows a new card down a long column, and a draft comment outlives its panel", async () => {
+  const p = project();
+  p.sh("seq 100 | pigeon add --file -");
+  const { page, card } = await open(p);
+  const focused = (id) => page.locator(`[data-id="${id}"] button:focus`).waitFor();
+  await page.keyboard.press("n");
+  await page.getByLabel("Title").fill("last in line");
+  await page.keyboard.press("Enter");
+  await focused(101);
+  p.ok("claim", "101");
+  await card(101, "claimed").waitFor();
+  await focused(101);
+  await page.keyboard.press("Enter");
+  await page.getByLabel("New comment").fill("half a thought");
+  await page.getByRole("button", { name: "Close" }).click();
+  await focused(101);
+  await page.keyboard.press("Enter");
+  expect(await page.getByLabel("New comment").inputValue()).toBe("half a thought");
 });

@@ -1,9 +1,10 @@
 import type { Client } from "../client/client";
 import { listHandoffs } from "../commands/handoffs";
-import { listActivity } from "../commands/history";
+import { listActivity, showTask } from "../commands/history";
 import { listMessages } from "../commands/messages";
 import { listTasks, type QueueStatus, queueStatus, taskFilters } from "../commands/overview";
 import { search } from "../commands/search";
+import { PigeonError } from "../errors";
 import { type Input, optional } from "../input/fields";
 import { body } from "../input/values";
 import type { Activity, Handoff, Message, Task } from "../model";
@@ -43,8 +44,10 @@ export async function loadBoard(
   const [status, active, finished, found, { messages }, { events }, { handoffs }] = await Promise.all([
     client.call(queueStatus, {}),
     client.call(listTasks, {}),
-    client.call(listTasks, { ...filters, status: "done", order: "finished", limit: FINISHED }),
-    text ? client.call(search, { text, limit: 4 * FINISHED }) : { tasks: [] },
+    client
+      .call(listTasks, { ...filters, status: "done", order: "finished", limit: FINISHED })
+      .catch(noneIfRefused),
+    text ? find(client, text).catch(noneIfRefused) : { tasks: [] },
     client.call(listMessages, { limit: 4 * NEWEST }),
     client.call(listActivity, { limit: NEWEST }),
     client.call(listHandoffs, { limit: 1 }),
@@ -60,4 +63,16 @@ export async function loadBoard(
     activity: events.reverse(),
     handoff: handoffs[0] ?? null,
   };
+}
+
+async function find(client: Client, text: string): Promise<{ tasks: Task[] }> {
+  if (/^#\d+$/.test(text)) return { tasks: [(await client.call(showTask, { id: text, limit: 1 })).task] };
+  return client.call(search, { text, limit: 4 * FINISHED });
+}
+
+/** A half-typed filter may be no valid name or id, and then simply matches nothing. */
+function noneIfRefused(error: unknown): { tasks: Task[] } {
+  if (error instanceof PigeonError && (error.code === "invalid_input" || error.code === "not_found"))
+    return { tasks: [] };
+  throw error;
 }

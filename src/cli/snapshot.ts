@@ -51,9 +51,12 @@ const importSnapshot = command({
   examples: ["pigeon snapshot import --file pigeon.snapshot.json"],
   fields: { file },
   run: ({ args, session }): Promise<Report> =>
-    mergeFrom(session, true, (progress) =>
-      parseFile(args.file, (bytes, now) => readSnapshot(bytes, now, progress)),
-    ),
+    mergeFrom(session, true, async (progress) => {
+      const bundle = await parseFile(args.file, (bytes, now) => readSnapshot(bytes, now, progress));
+      // Reading leaves garbage several times the file's size, and with memory to spare Bun would keep it all.
+      Bun.gc(true);
+      return bundle;
+    }),
 });
 
 export const snapshot = group("Back up, restore or move a queue as JSON", {

@@ -33,8 +33,6 @@ export async function mergeFrom(
   const queue = await localQueue(session);
   const data = await withProgress(async (progress) => {
     const bundle = await load(progress);
-    // Reading leaves garbage several times the file's size, and with memory to spare Bun would keep it all.
-    Bun.gc(true);
     // The bundle has been checked, so there is no need to try it on an empty queue first.
     return queue.use(apply, (connection) => merge({ connection, bundle, apply, progress }), {
       rehearse: false,

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Failure, toFailure } from "../../errors";
 import type { Status, Task } from "../../model";
 import type { Card } from "../state";
@@ -18,7 +18,8 @@ type Dialog = { task: Task | null } | { move: MoveInput; title: string };
 export function App(): VNode {
   const [filters, setFilters] = useState(NO_FILTERS);
   const { state, trouble, flashes, refresh } = useBoard(useMemo(() => toBoardFilters(filters), [filters]));
-  const [typedName, setTypedName] = useState("");
+  const [typedName, setTypedName] = useState(localStorage.getItem("name") ?? "");
+  const followed = useRef<number | null>(null);
   const [openId, setOpenId] = useState<number | null>(null);
   const [dialog, setDialog] = useState<Dialog | null>(null);
   const [refusal, setRefusal] = useState<(Failure & { move?: MoveInput }) | null>(null);
@@ -27,6 +28,7 @@ export function App(): VNode {
 
   const write: Call = async (operation, input) => {
     const result = await call(operation, { ...input, by: typedName.trim() || undefined });
+    if (operation === "addTask") followed.current = (result as { task: Task }).task.id;
     await refresh();
     return result;
   };
@@ -40,7 +42,7 @@ export function App(): VNode {
     } catch (error) {
       const failure = toFailure(error);
       // The project requires a field that a bare move does not give.
-      if (failure.code === "invalid_input") setDialog({ move: input, title });
+      if (failure.hint?.includes("pigeon requirements")) setDialog({ move: input, title });
       else setRefusal({ ...failure, move: input });
       await refresh();
     }
@@ -50,7 +52,7 @@ export function App(): VNode {
   const move: Move = ({ id, status, title }, to) => {
     if (to === status) return;
     const input = { id, from: status, to };
-    if (to === "blocked") setDialog({ move: input, title });
+    if (to === "blocked" && status !== "done") setDialog({ move: input, title });
     else sendMove(input, title);
   };
 
@@ -65,8 +67,14 @@ export function App(): VNode {
       else return;
       event.preventDefault();
     };
-    addEventListener("keydown", onKey);
-    return () => removeEventListener("keydown", onKey);
+    // Pointing anywhere else, such as to select text, lets go of the card.
+    const onPointer = ({ target }: Event): void => {
+      if (!(target as Element).closest("dialog, .detail, .toast")) followed.current = null;
+    };
+    const listening = new AbortController();
+    addEventListener("keydown", onKey, { signal: listening.signal });
+    addEventListener("pointerdown", onPointer, { signal: listening.signal });
+    return () => listening.abort();
   }, []);
 
   const cards = (state?.cards ?? [])
@@ -90,7 +98,10 @@ export function App(): VNode {
             value={typedName}
             placeholder={state?.by ?? "your name"}
             size={10}
-            onInput={(event) => setTypedName(event.currentTarget.value)}
+            onInput={({ currentTarget: { value } }) => {
+              localStorage.setItem("name", value);
+              setTypedName(value);
+            }}
           />
         </label>
         <button type="button" class="primary" onClick={() => setDialog({ task: null })}>
@@ -111,6 +122,7 @@ export function App(): VNode {
               cards={cards}
               doneTotal={filters === NO_FILTERS ? state.counts.done : null}
               flashes={flashes}
+              followed={followed}
               onMove={move}
               onOpen={setOpenId}
             />

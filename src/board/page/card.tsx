@@ -17,7 +17,9 @@ export class CardView extends Component<Props> {
     return (
       <li class={flash ? "card flashing" : "card"} data-id={card.id} draggable>
         <button type="button" draggable>
-          <span class="id">#{card.id}</span> {card.title}
+          <span class="title">
+            <span class="id">#{card.id}</span> {card.title}
+          </span>
         </button>
         <Tags card={card} />
         {flash && <p class="flash">{flash}</p>}

@@ -10,6 +10,8 @@ interface Props {
   /** How many tasks are finished, where that is more than the column shows. */
   doneTotal: number | null;
   flashes: ReadonlyMap<number, string>;
+  /** The card that the keyboard is on. It gets the focus back whenever nothing else has it. */
+  followed: { current: number | null };
   onMove: Move;
   onOpen: (id: number) => void;
 }
@@ -24,10 +26,9 @@ const STEPS: Record<string, [columns: number, rows: number]> = {
 };
 
 /** One set of handlers serves all the cards, so an unchanged card is never rendered again. */
-export function Columns({ cards, doneTotal, flashes, onMove, onOpen }: Props): VNode {
+export function Columns({ cards, doneTotal, flashes, followed, onMove, onOpen }: Props): VNode {
   const [target, setTarget] = useState<Status | null>(null);
   const dragged = useRef<Card | undefined>(undefined);
-  const followed = useRef<number | null>(null);
   const columns = STATUSES.map((status) => cards.filter((card) => card.status === status));
   const cardAt = (event: Event): Card | undefined => {
     const id = Number((event.target as Element).closest("[data-id]")?.getAttribute("data-id"));
@@ -44,22 +45,18 @@ export function Columns({ cards, doneTotal, flashes, onMove, onOpen }: Props): V
     const step = STEPS[event.key];
     if (!card || event.ctrlKey || event.metaKey || event.altKey) return;
     const column = STATUSES.indexOf(card.status);
-    const to = step && event.shiftKey ? STATUSES[column + step[0]] : MOVE_KEYS[event.key];
+    // The only way out of the last column is back to the first.
+    const beside = step && (card.status === "done" && step[0] < 0 ? "pending" : STATUSES[column + step[0]]);
+    const to = step && event.shiftKey ? beside : MOVE_KEYS[event.key];
     if (to) onMove(card, to);
     else if (step)
       focusCard(neighbour(columns, column, columns[column]?.indexOf(card) ?? 0, step)?.id ?? null);
     else return;
-    followed.current = to ? card.id : null;
     event.preventDefault();
   };
 
   return (
-    <div
-      class="columns"
-      onPointerDown={() => {
-        followed.current = null;
-      }}
-    >
+    <div class="columns">
       {STATUSES.map((status, index) => {
         const own = columns[index] ?? [];
         const total = status === "done" ? Math.max(doneTotal ?? 0, own.length) : own.length;
@@ -69,9 +66,14 @@ export function Columns({ cards, doneTotal, flashes, onMove, onOpen }: Props): V
             class={`column ${status}${target === status ? " target" : ""}`}
             aria-label={status}
             onKeyDown={onKeyDown}
+            onFocusIn={(event) => {
+              followed.current = cardAt(event)?.id ?? null;
+            }}
             onClick={(event) => {
               const card = cardAt(event);
-              if (card) onOpen(card.id);
+              if (!card) return;
+              followed.current = card.id;
+              onOpen(card.id);
             }}
             onDragStart={(event) => {
               dragged.current = cardAt(event);
@@ -96,7 +98,7 @@ export function Columns({ cards, doneTotal, flashes, onMove, onOpen }: Props): V
             <h2>
               {status} <span class="count">{total.toLocaleString()}</span>
             </h2>
-            <CardList cards={own} hidden={total - own.length} flashes={flashes} />
+            <CardList cards={own} hidden={total - own.length} flashes={flashes} followed={followed} />
           </section>
         );
       })}
@@ -105,8 +107,14 @@ export function Columns({ cards, doneTotal, flashes, onMove, onOpen }: Props): V
 }
 
 /** Renders as far as it has been scrolled, so that a thousand cards cost no more than a screenful. */
-function CardList({ cards, hidden, flashes }: Pick<Props, "cards" | "flashes"> & { hidden: number }): VNode {
-  const [length, setLength] = useState(BATCH);
+function CardList({
+  cards,
+  hidden,
+  flashes,
+  followed,
+}: Pick<Props, "cards" | "flashes" | "followed"> & { hidden: number }): VNode {
+  const [scrolled, setLength] = useState(BATCH);
+  const length = Math.max(scrolled, cards.findIndex(({ id }) => id === followed.current) + 2);
   const onScroll = ({ currentTarget }: Event): void => {
     const { scrollTop, clientHeight, scrollHeight } = currentTarget as HTMLElement;
     if (length < cards.length && scrollTop + 3 * clientHeight > scrollHeight) setLength(2 * length);

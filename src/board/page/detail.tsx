@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { TaskDetail } from "../../commands/history";
 import type { Status, Task } from "../../model";
 import { changeLines, describeTaskActivity } from "../../output/activity";
@@ -27,6 +27,9 @@ const ACTIONS: Record<Status, Partial<Record<Status, string>>> = {
   done: { pending: "Reopen" },
 };
 
+/** Unsent comments, by task, for when its detail is opened again. */
+const drafts = new Map<number, string>();
+
 export function Detail({ id, cursor, write, onMove, onOpen, onEdit }: Props): VNode {
   const [detail, setDetail] = useState<TaskDetail | null>(null);
   const panel = useRef<HTMLElement>(null);
@@ -43,11 +46,11 @@ export function Detail({ id, cursor, write, onMove, onOpen, onEdit }: Props): VN
     };
   }, [id, cursor]);
 
-  useEffect(() => {
-    const opener = document.activeElement as HTMLElement | null;
-    panel.current?.focus();
-    return () => opener?.focus();
-  }, []);
+  useLayoutEffect(() => {
+    const element = panel.current;
+    element?.focus();
+    return () => void drafts.set(id, element?.querySelector("textarea")?.value ?? drafts.get(id) ?? "");
+  }, [id]);
 
   const related = (task: Task): VNode => (
     <button type="button" class="plain" onClick={() => onOpen(task.id)}>
@@ -100,7 +103,7 @@ export function Detail({ id, cursor, write, onMove, onOpen, onEdit }: Props): VN
             ))}
           </ol>
           <Form submit="Comment" onSubmit={({ text = "" }) => write("addComment", { id, text })}>
-            <Field label="New comment" name="text" rows={2} required />
+            <Field label="New comment" name="text" value={drafts.get(id)} rows={2} required />
           </Form>
         </>
       )}

@@ -10,13 +10,17 @@ export interface Filters {
 export const NO_FILTERS: Filters = { text: "", label: "", owner: "" };
 
 export function toBoardFilters({ text, label, owner }: Filters): BoardFilters {
-  return { text: text.trim() || undefined, label: label || undefined, claimedBy: owner || undefined };
+  return {
+    text: text.trim() || undefined,
+    label: plain(label) || undefined,
+    claimedBy: plain(owner) || undefined,
+  };
 }
 
 /** `found` holds the cards that match on text which the page does not have. */
 export function matches(card: Card, { text, label, owner }: Filters, found: readonly number[]): boolean {
-  if (owner && card.claimedBy !== owner) return false;
-  if (label && !card.labels.some((name) => name.toLowerCase() === label)) return false;
+  if (owner && card.claimedBy !== plain(owner)) return false;
+  if (label && !card.labels.some((name) => name.toLowerCase() === plain(label))) return false;
   if (!text) return true;
   const shown = `#${card.id} ${card.title} ${card.labels}`.toLowerCase();
   return (
@@ -38,18 +42,22 @@ export function FilterBar(props: {
     const next = { ...filters, [key]: value };
     props.onChange(Object.values(next).some(Boolean) ? next : NO_FILTERS);
   };
-  const select = (caption: string, key: "label" | "owner", values: string[]): VNode => (
+  // Any value can be typed, since the suggestions come only from the cards that the page has.
+  const suggesting = (caption: string, key: "label" | "owner", values: string[]): VNode => (
     <label class="inline">
       {caption}
-      <select value={filters[key]} onChange={(event) => set(key, event.currentTarget.value)}>
-        <option value="">Any</option>
-        {[...new Set([...values, filters[key]])]
-          .filter(Boolean)
-          .sort()
-          .map((value) => (
-            <option key={value}>{value}</option>
-          ))}
-      </select>
+      <input
+        list={key}
+        size={10}
+        placeholder="Any"
+        value={filters[key]}
+        onInput={(event) => set(key, event.currentTarget.value)}
+      />
+      <datalist id={key}>
+        {[...new Set(values)].sort().map((value) => (
+          <option key={value} value={value} />
+        ))}
+      </datalist>
     </label>
   );
   return (
@@ -61,12 +69,12 @@ export function FilterBar(props: {
         value={filters.text}
         onInput={(event) => set("text", event.currentTarget.value)}
       />
-      {select(
+      {suggesting(
         "Label",
         "label",
         cards.flatMap((card) => card.labels.map((label) => label.toLowerCase())),
       )}
-      {select(
+      {suggesting(
         "Owner",
         "owner",
         cards.flatMap((card) => card.claimedBy ?? []),
@@ -76,4 +84,8 @@ export function FilterBar(props: {
       </p>
     </search>
   );
+}
+
+function plain(typed: string): string {
+  return typed.trim().toLowerCase();
 }

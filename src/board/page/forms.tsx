@@ -23,8 +23,13 @@ export function Form(props: {
   const submit = async (form: HTMLFormElement): Promise<void> => {
     setBusy(true);
     try {
-      await props.onSubmit(Object.fromEntries(new FormData(form)) as Values);
-      form.reset();
+      const sent = Object.fromEntries(new FormData(form)) as Values;
+      await props.onSubmit(sent);
+      // Whatever was typed while it was on its way stays.
+      for (const field of form.querySelectorAll("textarea")) {
+        const text = sent[field.name] ?? "";
+        if (field.value.startsWith(text)) field.value = field.value.slice(text.length);
+      }
       setProblem("");
     } catch (error) {
       setProblem(toFailure(error).message);
