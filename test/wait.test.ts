@@ -3,6 +3,7 @@ import { existsSync, readdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { addTask } from "../src/commands/tasks";
 import { eventually, project, range, TIMEOUT_MS } from "./support/project";
+import { serving } from "./support/server";
 
 setDefaultTimeout(TIMEOUT_MS);
 
@@ -149,3 +150,22 @@ test("a queue deleted under a watcher ends it with a message, and its content is
   const [, copy] = /saved to (\S+)\./.exec(err);
   expect(p.with({ PIGEON_DB: copy }).ok("list")).toContain("precious");
 });
+
+test.each(["local", "remote"])(
+  "a %s wait finds a change behind a long backlog, even with no time to wait",
+  async (where) => {
+    const host = project();
+    host.sh("seq 1600 | pigeon add --file -");
+    host.ok("add", "the one", "--labels", "rare");
+    const p = where === "local" ? host : (await serving(host)).client;
+    for (const timeout of ["0", "20000"]) {
+      expect(p.json("wait", "--since", "0", "--label", "rare", "--timeout", timeout)).toMatchObject({
+        changes: [{ title: "the one" }],
+        cursor: 1601,
+      });
+    }
+    expect(p.fails(5, "wait", "--since", "0", "--label", "none", "--timeout", "0").hint).toContain(
+      "--since 1601",
+    );
+  },
+);

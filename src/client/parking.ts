@@ -1,4 +1,5 @@
 import { type ChangeList, listChanges } from "../commands/changes";
+import { pause } from "../pause";
 import type { ChangeQuery, Patience } from "./client";
 import type { LocalQueue } from "./local";
 
@@ -24,7 +25,7 @@ export class Parking {
       const timeLeft = deadline - performance.now();
       if (found.changes.length > 0 || timeLeft <= 0 || patience.signal?.aborted) return found;
       since = found.cursor;
-      await this.#park(revision, timeLeft, patience.signal);
+      await (found.behind ? pause(0) : this.#park(revision, timeLeft, patience.signal));
     }
   }
 

@@ -19,11 +19,13 @@ export interface ChangeList {
   changes: Activity[];
   /** Pass it as `since` to get what follows. */
   cursor: number;
+  /** True when there are later events that this answer has not looked at. */
+  behind: boolean;
   /** The messages among the changes that mention the caller and that no `wait` has reported. */
   unannounced: number[];
 }
 
-/** The most changes in one answer. The cursor then stops there, so none is skipped. */
+/** The most events looked at in one answer, so that a long backlog cannot stall a server. */
 const PAGE = 500;
 
 export const since = optional(values.cursor, "Resume from the cursor that status, list or wait gave");
@@ -36,25 +38,23 @@ export const listChanges = defineOperation({
   run({ input, ...context }): ChangeList {
     const { db } = context;
     const latest = currentCursor({ db });
-    let cursor = input.since ?? latest;
-    if (cursor > latest) {
+    const start = input.since ?? latest;
+    if (start > latest) {
       throw invalid(
-        `Cursor ${cursor} is ahead of this queue, which is at ${latest}.`,
+        `Cursor ${start} is ahead of this queue, which is at ${latest}.`,
         "Take a new one from `pigeon status`.",
       );
     }
     const inView = input.everything ? (): boolean => true : viewTest({ ...context, view: input });
-    let changes: Activity[] = [];
-    while (changes.length === 0 && cursor < latest) {
-      const page = selectActivity({ db, where: gt(events.id, cursor), limit: PAGE });
-      changes = page.filter(inView);
-      cursor = page.at(-1)?.id ?? latest;
-    }
+    const page = selectActivity({ db, where: gt(events.id, start), limit: PAGE });
+    const changes = page.filter(inView);
+    const cursor = page.at(-1)?.id ?? latest;
     const mentions = unannouncedMentions({ db, view: input }).filter((entry) => entry.id <= cursor);
     const earlier = mentions.filter((entry) => !changes.some((change) => change.id === entry.id));
     return {
       changes: [...earlier, ...changes],
       cursor,
+      behind: cursor < latest,
       unannounced: mentions.flatMap((entry) => entry.messageId ?? []),
     };
   },

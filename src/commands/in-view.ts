@@ -16,8 +16,8 @@ import { messageFiltersOf, type View } from "./view";
  */
 export function viewTest(options: Context & { view: View }): (entry: Activity) => boolean {
   const { db, view } = options;
-  const taskFilter = matchingTasks(view);
-  const messageFilter = matchingMessages(messageFiltersOf(view));
+  const showsTask = rowTest({ db, table: "tasks", filter: matchingTasks(view) });
+  const showsMessage = rowTest({ db, table: "messages", filter: matchingMessages(messageFiltersOf(view)) });
   const verdicts = new Map<number, boolean>();
 
   /** Undoes a record's events from the newest back to `entry`, and judges each on the way. */
@@ -44,20 +44,15 @@ export function viewTest(options: Context & { view: View }): (entry: Activity) =
   return (entry) => {
     const { id, taskId, messageId } = entry;
     if (taskId !== null && !view.hideTasks && !verdicts.has(id)) {
-      judge(entry, eq(events.taskId, taskId), findTask({ ...options, id: taskId }), (task) =>
-        satisfies({
-          db,
-          table: "tasks",
-          filter: taskFilter,
-          row: { ...task, labels: String(task.labels ?? ""), note: null },
-        }),
-      );
+      const isVisible = ({ status, priority, labels, claimedBy, waitingFor }: State): boolean =>
+        showsTask({ status, priority, labels: String(labels ?? ""), claimedBy, waitingFor });
+      judge(entry, eq(events.taskId, taskId), findTask({ ...options, id: taskId }), isVisible);
     } else if (messageId !== null && !view.hideMessages) {
       const message = findMessage({ db, id: messageId });
       // An acknowledgement is news only to its reader and to the message's author.
       if (entry.kind === "acked" && view.by && view.by !== entry.by && view.by !== message.by) return false;
-      const isVisible = (row: State): boolean =>
-        satisfies({ db, table: "messages", filter: messageFilter, row: { ...row, body: null } });
+      const isVisible = ({ by, mentions, readBy, resolvedAt }: State): boolean =>
+        showsMessage({ by, mentions, readBy, resolvedAt });
       if (!verdicts.has(id)) judge(entry, eq(events.messageId, messageId), message, isVisible);
     }
     return verdicts.get(id) ?? false;
@@ -66,16 +61,24 @@ export function viewTest(options: Context & { view: View }): (entry: Activity) =
 
 type State = Record<string, unknown>;
 
-/** Puts a row that is not in the table through the same SQL filter that lists the table. */
-function satisfies(options: {
+/** Puts rows that are not in the table through the same SQL filter that lists the table. */
+function rowTest(options: {
   db: Db;
   table: "tasks" | "messages";
   filter: SQL | undefined;
-  row: object;
-}): boolean {
-  const { db, table, filter, row } = options;
-  if (!filter) return true;
-  const columns = Object.keys(row).map((column) => `json_extract(json, '$.${column}') as "${column}"`);
-  const source = sql`(select ${sql.raw(columns.join())} from (select ${JSON.stringify(row)} as json))`;
-  return db.values(sql`select 1 from ${source} as ${sql.raw(table)} where ${filter}`).length > 0;
+}): (row: State) => boolean {
+  const { db, table, filter = sql`1` } = options;
+  const known = new Map<string, boolean>();
+  return (row) => {
+    const json = JSON.stringify(row);
+    if (!known.has(json)) {
+      const columns = Object.keys(row).map((column) => `json_extract(json, '$.${column}') as "${column}"`);
+      const source = sql`(select ${sql.raw(columns.join())} from (select ${json} as json))`;
+      known.set(
+        json,
+        db.values(sql`select 1 from ${source} as ${sql.raw(table)} where ${filter}`).length > 0,
+      );
+    }
+    return known.get(json) === true;
+  };
 }

@@ -17,7 +17,12 @@ export const waitForChanges = defineRoutine({
         "Drop one of the two flags.",
       );
     }
-    const { changes, cursor, unannounced } = await client.changes(query, { timeoutMs, signal });
+    let found = await client.changes(query, { timeoutMs, signal });
+    // What had already happened is looked through even after the time is up.
+    while (found.behind && found.changes.length === 0 && !signal?.aborted) {
+      found = await client.changes({ ...query, since: found.cursor }, { timeoutMs: 0, signal });
+    }
+    const { changes, cursor, unannounced } = found;
     signal?.throwIfAborted();
     if (changes.length === 0) {
       throw new PigeonError(
