@@ -2,9 +2,8 @@ import { duration, timeBefore } from "../input/duration";
 import { required } from "../input/fields";
 import { type ListedTask, parseTaskList } from "../input/task-list";
 import { text } from "../input/types";
-import * as values from "../input/values";
 import type { Task } from "../model";
-import { note, PENDING } from "./moves";
+import { author, note, PENDING } from "./moves";
 import { defineOperation } from "./operation";
 import { changeTask } from "./record";
 import { idleSince, selectTasks } from "./task-rows";
@@ -37,8 +36,7 @@ export const releaseStale = defineOperation({
   input: {
     stale: required(duration, "How long idle, such as 30m"),
     note,
-    by: values.by,
-    intent: values.intent,
+    ...author,
   },
   run({ input, ...context }): { tasks: Task[] } {
     const text = `The claim had been idle for over ${input.stale}.`;

@@ -8,10 +8,10 @@ import { optional, required } from "../input/fields";
 import { toggle, unique } from "../input/types";
 import * as values from "../input/values";
 import type { Activity } from "../model";
-import { findRow } from "./find";
 import { currentCursor, selectActivity } from "./history";
 import { viewTest } from "./in-view";
 import { lists, matchingMessages } from "./message-filters";
+import { findMessageRow } from "./messages";
 import { defineOperation } from "./operation";
 import { type View, viewFields } from "./view";
 
@@ -68,7 +68,7 @@ export const markAnnounced = defineOperation({
   input: { name: required(values.name, "Whose mentions"), ids: required(values.refs, "The messages") },
   run({ input, db }): object {
     for (const id of input.ids) {
-      const row = findRow({ db, table: messages, id, noun: "message", listedBy: "message list --all" });
+      const row = findMessageRow({ db, id });
       updateRow(db, messages, row.id, { announcedTo: unique([...row.announcedTo, input.name]).sort() });
     }
     return {};

@@ -123,7 +123,11 @@ export function selectMessages(options: Selection & { db: Db }): Message[] {
 }
 
 export function findMessage(options: { db: Db; id: values.Ref }): Message {
-  return toMessage(findRow({ ...options, table: messages, noun: "message", listedBy: "message list --all" }));
+  return toMessage(findMessageRow(options));
+}
+
+export function findMessageRow(options: { db: Db; id: values.Ref }): typeof messages.$inferSelect {
+  return findRow({ ...options, table: messages, noun: "message", listedBy: "message list --all" });
 }
 
 function post(options: Context & { body: string; by?: string; to?: string[]; replyTo?: number }): Message {

@@ -12,28 +12,37 @@ export interface Author {
 
 export type TaskPatch = Partial<Omit<Task, "id" | "uid" | "createdAt" | "updatedAt" | "stale">>;
 
+type EventRow = typeof events.$inferSelect;
+
+export type EventFields = Partial<Omit<EventRow, "id" | "uid" | "changes"> & { changes: Changes }> &
+  Pick<EventRow, "at" | "kind">;
+
 type NewEvent = Omit<typeof events.$inferInsert, "id" | "uid" | "at" | "by" | "intent" | "changes">;
 
 const TASK_TIMES = ["claimedAt", "blockedAt", "doneAt"];
 
 export function recordEvent(options: Context & NewEvent & { author: Author; changes?: Changes }): void {
-  const { db, now, author, kind, taskId, messageId, handoffId, decisionId, text, changes = {} } = options;
-  const { by, intent } = author;
+  const { db, now, author } = options;
   insertRows(db, events, [
-    {
-      uid: newUid(),
-      at: now,
-      kind,
-      by,
-      intent,
-      taskId,
-      messageId,
-      handoffId,
-      decisionId,
-      text,
-      changes: JSON.stringify(changes),
-    },
+    eventRow({ ...options, uid: newUid(), at: now, by: author.by, intent: author.intent }),
   ]);
+}
+
+/** The stored form of an event, less the id that it gets when appended. */
+export function eventRow(fields: EventFields & { uid: string }): Omit<EventRow, "id"> {
+  return {
+    uid: fields.uid,
+    at: fields.at,
+    kind: fields.kind,
+    by: fields.by ?? null,
+    intent: fields.intent ?? null,
+    taskId: fields.taskId ?? null,
+    messageId: fields.messageId ?? null,
+    handoffId: fields.handoffId ?? null,
+    decisionId: fields.decisionId ?? null,
+    text: fields.text ?? null,
+    changes: JSON.stringify(fields.changes ?? {}),
+  };
 }
 
 /** Applies a patch and records it. `patch` gets the time of the change, for fields such as `doneAt`. */
@@ -73,7 +82,11 @@ export function isBlank(value: unknown): boolean {
 /** A record's changes keep their order even within one millisecond or when the clock steps back. */
 export function laterThan(options: { previous: string; now: string }): string {
   const { previous, now } = options;
-  return now > previous ? now : new Date(Date.parse(previous) + 1).toISOString();
+  return now > previous ? now : justAfter(previous);
+}
+
+export function justAfter(time: string): string {
+  return new Date(Date.parse(time) + 1).toISOString();
 }
 
 function withoutUndefined<T extends object>(values: T): T {

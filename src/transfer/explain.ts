@@ -1,4 +1,4 @@
-import { isBlank, laterThan } from "../commands/record";
+import { isBlank, justAfter, laterThan } from "../commands/record";
 import { labelsOf } from "../commands/task-rows";
 import type { Changes } from "../model";
 import type { Records, Row } from "./bundle";
@@ -32,10 +32,7 @@ function laterImport(task: Incoming, twin: Task, local: readonly Event[], histor
   if (RECORDED_FIELDS.every((field) => Bun.deepEquals(values[field], before[field] ?? null))) return [];
   // With no later time of its own it is only just newer than what it follows, and so loses to any edit.
   const follows = previous?.at ?? twin.createdAt;
-  const at =
-    task.unversioned || task.updatedAt === follows
-      ? laterThan({ previous: follows, now: "" })
-      : task.updatedAt;
+  const at = task.unversioned || task.updatedAt === follows ? justAfter(follows) : task.updatedAt;
   return [stateImport(task, values, at, history)];
 }
 

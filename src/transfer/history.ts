@@ -1,43 +1,17 @@
 import { eq, sql } from "drizzle-orm";
+import { type EventFields, eventRow } from "../commands/record";
 import type { Db } from "../db/connection";
 import { selectRows } from "../db/rows";
 import { events } from "../db/schema/events";
 import { stableUid } from "../db/uid";
-import type { Changes } from "../model";
 import type { Records, Row } from "./bundle";
 
 export type Event = Row<"events">;
 export type Subject = "taskId" | "messageId" | "handoffId" | "decisionId";
 
-type EventFields = Partial<Omit<Event, "changes"> & { changes: Changes }> & Pick<Event, "at" | "kind">;
-
 /** An event for something that came without one. Its uid comes from `seed`, so a second merge adds nothing. */
 export function madeUpEvent(seed: string, fields: EventFields): Event {
-  const {
-    at,
-    kind,
-    by = null,
-    taskId = null,
-    messageId = null,
-    handoffId = null,
-    decisionId = null,
-    text = null,
-    changes = {},
-  } = fields;
-  return {
-    id: 0,
-    uid: stableUid(`${kind} ${seed}`),
-    at,
-    kind,
-    by,
-    intent: null,
-    taskId,
-    messageId,
-    handoffId,
-    decisionId,
-    text,
-    changes: JSON.stringify(changes),
-  };
+  return { id: 0, ...eventRow({ ...fields, uid: stableUid(`${fields.kind} ${seed}`) }) };
 }
 
 /** The union of two histories: the queue's, and the events that a merge will append to it. */

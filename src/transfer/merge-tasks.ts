@@ -1,5 +1,5 @@
 import { readinessChange } from "../commands/prerequisites";
-import { laterThan } from "../commands/record";
+import { justAfter } from "../commands/record";
 import { unique } from "../input/types";
 import { type Records, type Row, SkipList, type Skipped } from "./bundle";
 import { linksClosingCycles } from "./cycles";
@@ -110,7 +110,7 @@ function timeOfEdit({ kind, at }: Row<"events">): string[] {
 function breakCycles(tasks: Map<number, Task>, history: History, skipped: SkipList): void {
   for (const [id, dropped] of linksClosingCycles(tasks)) {
     const task = tasks.get(id) as Task;
-    const at = laterThan({ previous: task.updatedAt, now: "" });
+    const at = justAfter(task.updatedAt);
     const after = task.after.filter((other) => !dropped.includes(other));
     const why = "it would close a cycle";
     const changes = { after: { from: task.after, to: after } };
