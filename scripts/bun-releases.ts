@@ -8,7 +8,16 @@ export const OLDEST_BUN = engines.bun.replace(">=", "");
 /** A folder for the PATH with `bun` and `bunx` of one release, fetched from npm. */
 export function bunRelease(release: string): string {
   const folder = join(scratchFolder(), "bin");
-  const fetch = ["npx", "--yes", `--package=bun@${release}`, "--", "bun", "--print", "process.execPath"];
+  const fetch = [
+    "npx",
+    "--yes",
+    "--allow-scripts=bun",
+    `--package=bun@${release}`,
+    "--",
+    "bun",
+    "--print",
+    "process.execPath",
+  ];
   const executable = mustRun(fetch, { cwd: scratchFolder() }).trim();
   mkdirSync(folder);
   for (const name of ["bun", "bunx"]) symlinkSync(executable, join(folder, name));

@@ -5,10 +5,25 @@ import { ROOT } from "./scratch";
 /** Source text by path from the project's root. */
 export type Sources = Record<string, string>;
 
+/** Each folder of `src` imports only from those on the lines below it. */
+const LAYERS = [
+  ["main.ts"],
+  ["cli"],
+  ["monitor", "board", "mcp"],
+  ["doctor"],
+  ["output"],
+  ["client"],
+  ["server", "transfer"],
+  ["config"],
+  ["commands"],
+  ["db", "input"],
+  ["model"],
+  ["lib"],
+];
+const EVERYDAY = /^src\/(main|cli\/(queue|messages|tasks\/\w+))\.ts$/;
 const ON_DEMAND =
-  /^(src\/(remote|mcp|monitor|board|transfer)\/|elysia|@elysiajs|@modelcontextprotocol|@bomb\.sh|preact|picocolors|drizzle-orm\/bun-sqlite|zod|node:(fs|os|util|child_process))/;
+  /^(src\/(server|mcp|monitor|board|transfer)\/|elysia|@elysiajs|@modelcontextprotocol|@bomb\.sh|preact|picocolors|jsonc-parser|zod$|node:(fs|os|util|child_process))/;
 const CORE = /^src\/(commands|db|input)\//;
-const SURFACE = /^src\/(cli|client|config|output|doctor|remote|mcp|monitor|board|transfer)\//;
 
 /** Each rule: the files it covers, the text they may not contain, and why. */
 const RULES: [files: RegExp, forbidden: RegExp, reason: string][] = [
@@ -23,6 +38,11 @@ const RULES: [files: RegExp, forbidden: RegExp, reason: string][] = [
     "commands and the database neither print nor read the environment",
   ],
   [/^src\/(?!db\/|config\/save)/, /from "bun:sqlite"/, "reach the database through Drizzle"],
+  [
+    /^src\/(?!db\/|commands\/search\/text-index)/,
+    /\bdb\.(all|get|values|run)\b|\bsqlite\.(run|prepare|query)\b/,
+    "write queries with Drizzle's builder",
+  ],
   [/^src\/(?!cli\/)/, /from "citty"/, "only src/cli defines commands"],
   [
     /^src\//,
@@ -39,22 +59,44 @@ export function violations(sources: Sources): string[] {
     for (const [files, forbidden, reason] of RULES) {
       if (files.test(path) && forbidden.test(text)) found.push(`${path}: ${reason}`);
     }
-    if (CORE.test(path)) {
-      const surfaces = importsOf(path, sources).filter(({ target }) => SURFACE.test(target));
-      found.push(
-        ...surfaces.map(({ target }) => `${path}: imports point from surfaces to commands, not to ${target}`),
-      );
-    }
     if (path.startsWith("src/commands/")) {
       found.push(...manyParameters(text).map((name) => `${path}: ${name} must take a single options object`));
     }
   }
-  return [...found, ...startUpViolations(sources)];
+  return [...found, ...directionViolations(sources), ...startUpViolations(sources)];
+}
+
+/** Imports of types and imports on demand count too. */
+function directionViolations(sources: Sources): string[] {
+  const found: string[] = [];
+  const layerOf = (path: string): number =>
+    LAYERS.findIndex((layer) => layer.includes(path.split("/")[1] ?? ""));
+  const siblings = new Map<string, Set<string>>();
+  for (const [path, text] of Object.entries(sources)) {
+    if (layerOf(path) < 0) found.push(`${path}: belongs in one of the folders of the layout`);
+    for (const [, specifier = ""] of text.matchAll(/\b(?:from|import|require)\s*\(?"(\.[^"]*)"/g)) {
+      const target = join(dirname(path), specifier);
+      if (!target.startsWith("src/")) continue;
+      const [from, to] = [dirname(path), dirname(target)];
+      if (from.split("/")[1] !== to.split("/")[1]) {
+        if (layerOf(target) <= layerOf(path))
+          found.push(`${path}: imports point down the layout, not to ${target}`);
+      } else if (from !== to && dirname(from) === dirname(to)) {
+        siblings.set(from, (siblings.get(from) ?? new Set<string>()).add(to));
+      }
+    }
+  }
+  for (const [folder, imported] of siblings) {
+    const reached = new Set(imported);
+    for (const next of reached) for (const further of siblings.get(next) ?? []) reached.add(further);
+    if (reached.has(folder)) found.push(`${folder}: is part of a circle of folders`);
+  }
+  return found;
 }
 
 function startUpViolations(sources: Sources): string[] {
   const found: string[] = [];
-  const reached = new Set(["src/main.ts"]);
+  const reached = new Set(Object.keys(sources).filter((path) => EVERYDAY.test(path)));
   for (const path of reached) {
     for (const { target, lazy } of importsOf(path, sources)) {
       if (lazy) continue;

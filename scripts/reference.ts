@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import type { Command, Group } from "../src/cli/command";
+import type { CommandDef, Resolvable, SubCommandsDef } from "citty";
+import { resolved } from "../src/cli/command";
 import { SECTIONS } from "../src/cli/root";
 import { buildBinary } from "./build";
 import { BINARY, mustRun, ROOT } from "./scratch";
@@ -21,12 +22,12 @@ export async function commandReference(): Promise<string> {
 
 /** Each runnable command, with the words that name it. */
 export async function leaves(
-  commands: Group["commands"],
+  commands: Resolvable<SubCommandsDef> | undefined,
   parents: string[] = [],
-): Promise<{ path: string[]; command: Command }[]> {
-  const members = Object.entries(commands).map(async ([name, load]) => {
-    const [command, path] = [await load(), [...parents, name]];
-    return "commands" in command ? leaves(command.commands, path) : [{ path, command }];
+): Promise<{ path: string[]; command: CommandDef }[]> {
+  const members = Object.entries(await resolved(commands)).map(async ([name, load]) => {
+    const [command, path] = [await resolved(load), [...parents, name]];
+    return command.subCommands ? leaves(command.subCommands, path) : [{ path, command }];
   });
   return (await Promise.all(members)).flat();
 }

@@ -1,7 +1,8 @@
 import { dispatch } from "./cli/dispatch";
-import { EXIT_CODES, toFailure } from "./errors";
+import { EXIT_CODES, toFailure } from "./lib/errors";
+import { toJson } from "./lib/json";
 import { detectScreen } from "./output/screen";
-import { STDERR, STDOUT, toJson, writeLines } from "./output/stream";
+import { STDERR, STDOUT, writeLines } from "./output/stream";
 import { oneLine } from "./output/text";
 
 /** The one place where an error becomes a message and an exit code. */
@@ -15,7 +16,9 @@ async function main(argv: readonly string[]): Promise<number> {
     const { style } = await detectScreen(STDERR);
     const hint = error.hint ? [style.dim(oneLine(error.hint))] : [];
     const printed = json && (await writeLines(STDOUT, [toJson({ error })]).catch(() => false));
-    if (!printed) await writeLines(STDERR, [`${style.red("error:")} ${oneLine(error.message)}`, ...hint]);
+    const lines = [`${style.red("error:")} ${oneLine(error.message)}`, ...hint];
+    // The exit code still tells what happened when the message cannot be written.
+    if (!printed) await writeLines(STDERR, lines).catch(() => {});
     return EXIT_CODES[error.code];
   }
 }

@@ -43,7 +43,7 @@ test("text that starts with a dash round-trips", () => {
 
 test("every command's help leads with examples and is plain when piped", () => {
   const p = project({ git: false });
-  for (const path of [[], ...Object.keys(root.commands).map((name) => [name])]) {
+  for (const path of [[], ...Object.keys(root.subCommands).map((name) => [name])]) {
     const help = p.ok(...path, "--help");
     expect(help.split("\n")[2]).toBe("EXAMPLES");
     expect(help).toBe(Bun.stripANSI(help));

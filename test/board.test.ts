@@ -222,7 +222,7 @@ test("on a remote queue it outlasts the server, whose token never reaches the br
   const { page, card, column, requests } = await open(server.client);
   await card(1).dragTo(column("claimed"));
   await card(1, "claimed").getByText("@andrew").waitFor();
-  const finite = requests.filter((request) => !request.url().endsWith("/events"));
+  const finite = requests.filter((request) => !request.url().endsWith("/changes"));
   for (const request of finite) expect(await (await request.response()).text()).not.toContain(TOKEN);
   await server.kill();
   await page.getByText("Disconnected").waitFor();
@@ -246,7 +246,7 @@ test("without the key nothing can be read or written, and the key stays out of t
       })
     ).status;
   expect([
-    await status("/events"),
+    await status("/changes", {}, '{"input":{},"waitMs":0}'),
     await status("/state", {}, "{}"),
     await status("/operations/addTask", {}, '{"title":"a"}'),
   ]).toEqual([401, 401, 401]);

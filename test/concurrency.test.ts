@@ -3,7 +3,7 @@ import { expect, setDefaultTimeout, test } from "bun:test";
 import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { seededRandom } from "../scripts/random";
-import { addTask } from "../src/commands/tasks";
+import { addTask } from "../src/commands/tasks/edit";
 import { ascending, ids, project, range, TIMEOUT_MS } from "./support/project";
 
 setDefaultTimeout(TIMEOUT_MS);

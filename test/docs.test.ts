@@ -3,8 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { commandReference, leaves, REFERENCE } from "../scripts/reference";
 import { ROOT } from "../scripts/scratch";
-import { parseWords, readWords } from "../src/cli/arguments";
-import { toCitty } from "../src/cli/command";
+import { readWords } from "../src/cli/arguments";
 import { root } from "../src/cli/root";
 import { project, TIMEOUT_MS } from "./support/project";
 
@@ -37,12 +36,13 @@ test("the command reference is current; `bun run docs` rewrites it", async () =>
 
 test("every example in the help is a valid command line", async () => {
   const p = project();
-  for (const { path, command } of await leaves(root.commands)) {
-    for (const example of command.examples) {
+  for (const { path, command } of await leaves(root.subCommands)) {
+    for (const example of command.meta.examples) {
       const [line] = /(?<=pigeon )[^|)]*/.exec(example.replace("--version", "version"));
       const argv = p.sh(`printf '%s\\0' ${line}`).out.split("\0").slice(0, -1);
       expect(argv.slice(0, path.length)).toEqual(path);
-      parseWords(readWords(argv.slice(path.length), toCitty("pigeon", command).args, example), command);
+      const words = readWords(argv.slice(path.length), command.args(), example);
+      await command.setup({ args: words, data: {} });
     }
   }
 });

@@ -1,20 +1,21 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
 import * as fc from "fast-check";
 import { leaves } from "../scripts/reference";
-import { parseWords, readWords } from "../src/cli/arguments";
-import { toCitty } from "../src/cli/command";
+import { readWords } from "../src/cli/arguments";
 import { root } from "../src/cli/root";
-import { briefMe } from "../src/commands/brief";
-import { addDecision } from "../src/commands/decisions";
-import { storeHandoff } from "../src/commands/handoffs";
-import { listActivity, showTask } from "../src/commands/history";
-import { addMessage, listMessages } from "../src/commands/messages";
-import { planCard } from "../src/commands/notes";
-import { listTasks, queueStatus } from "../src/commands/overview";
-import { addTask } from "../src/commands/tasks";
+import { addDecision } from "../src/commands/decisions/decisions";
+import { listActivity } from "../src/commands/events/log";
+import { briefMe } from "../src/commands/handoffs/brief";
+import { storeHandoff } from "../src/commands/handoffs/handoffs";
+import { addMessage, listMessages } from "../src/commands/messages/messages";
+import { queueStatus } from "../src/commands/queue/status";
+import { addTask } from "../src/commands/tasks/edit";
+import { listTasks } from "../src/commands/tasks/list";
+import { planCard } from "../src/commands/tasks/notes";
+import { showTask } from "../src/commands/tasks/show";
 import { COLUMNS } from "../src/config/keys";
-import { PigeonError } from "../src/errors";
 import { parseTaskList } from "../src/input/task-list";
+import { PigeonError } from "../src/lib/errors";
 import { decodeKeys } from "../src/monitor/keys";
 import { initialState } from "../src/monitor/state";
 import { press } from "../src/monitor/update";
@@ -23,10 +24,10 @@ import { briefLines } from "../src/output/brief";
 import { activityLog } from "../src/output/history";
 import { UNSTYLED } from "../src/output/screen";
 import { taskDetail } from "../src/output/task-detail";
-import { parseRecords } from "../src/transfer/json";
-import { merge } from "../src/transfer/merge";
-import { readSnapshot } from "../src/transfer/snapshot-read";
-import { writeSnapshot } from "../src/transfer/snapshot-write";
+import { parseJson, parseRecords } from "../src/transfer/json";
+import { merge } from "../src/transfer/merge/merge";
+import { readSnapshot } from "../src/transfer/snapshot/read";
+import { writeSnapshot } from "../src/transfer/snapshot/write";
 import { beads } from "../src/transfer/trackers/beads";
 import { github } from "../src/transfer/trackers/github";
 import { taskwarrior } from "../src/transfer/trackers/taskwarrior";
@@ -86,8 +87,8 @@ test("any command line is parsed or refused with a message", async () => {
     "1h",
     "http://a",
   ];
-  for (const { command } of await leaves(root.commands)) {
-    const { args } = toCitty("pigeon", command);
+  for (const { command } of await leaves(root.subCommands)) {
+    const args = command.args();
     const flag = fc.constantFrom(...Object.keys(args).map((name) => `--${name}`));
     const value = fc.oneof(fc.constantFrom(...odd), fc.string());
     const word = fc.oneof(
@@ -96,7 +97,7 @@ test("any command line is parsed or refused with a message", async () => {
       fc.tuple(flag, value).map((pair) => pair.join("=")),
     );
     const property = fc.property(fc.array(word, { maxLength: 4 }), (argv) => {
-      orRefused(() => parseWords(readWords(argv, args, "pigeon"), command));
+      orRefused(() => command.setup({ args: readWords(argv, args, "pigeon"), data: {} }));
     });
     await fc.assert(property, { seed: 11, numRuns: 200 });
   }
@@ -145,7 +146,7 @@ test("any keys at any size leave the monitor a frame that fits and holds no cont
 const FILES = {
   snapshot: [
     writeSnapshot(sampleQueue().connection.db, quiet).chunks.join(""),
-    (text) => readSnapshot(Buffer.from(text), NOW, quiet),
+    (text) => readSnapshot(parseJson(text), NOW, quiet),
   ],
   ...Object.fromEntries(
     [
@@ -189,7 +190,7 @@ const FILES = {
       ],
     ].map(([tracker, record]) => [
       tracker.name,
-      [JSON.stringify([record]), (text) => readTracker(tracker, parseRecords(Buffer.from(text)), NOW)],
+      [JSON.stringify([record]), (text) => readTracker(tracker, parseRecords(text), NOW)],
     ]),
   ),
 };

@@ -1,21 +1,22 @@
 import { expect, setDefaultTimeout, setSystemTime, test } from "bun:test";
 import * as fc from "fast-check";
-import { briefMe } from "../src/commands/brief";
-import { listChanges, markAnnounced } from "../src/commands/changes";
-import { linkCommits } from "../src/commands/commits";
-import { addDecision } from "../src/commands/decisions";
-import { deleteHandoff, editHandoff, storeHandoff } from "../src/commands/handoffs";
-import { showTask } from "../src/commands/history";
-import { ackMessage, addMessage, replyToMessage, resolveMessage } from "../src/commands/messages";
-import { moveTask } from "../src/commands/move-to";
-import { addComment, planCard } from "../src/commands/notes";
-import { addTask, updateTask } from "../src/commands/tasks";
-import { PRIORITIES, STATUSES } from "../src/model";
+import { listChanges, markAnnounced } from "../src/commands/changes/changes";
+import { linkCommits } from "../src/commands/commits/commits";
+import { addDecision } from "../src/commands/decisions/decisions";
+import { briefMe } from "../src/commands/handoffs/brief";
+import { deleteHandoff, editHandoff, storeHandoff } from "../src/commands/handoffs/handoffs";
+import { ackMessage, addMessage, replyToMessage, resolveMessage } from "../src/commands/messages/messages";
+import { addTask, updateTask } from "../src/commands/tasks/edit";
+import { moveTask } from "../src/commands/tasks/move-to";
+import { addComment, planCard } from "../src/commands/tasks/notes";
+import { showTask } from "../src/commands/tasks/show";
+import { STATUSES } from "../src/model/states";
+import { PRIORITIES } from "../src/model/task";
 import { KINDS } from "../src/transfer/bundle";
-import { merge } from "../src/transfer/merge";
-import { readSnapshot } from "../src/transfer/snapshot-read";
-import { SHAPES } from "../src/transfer/snapshot-shapes";
-import { writeSnapshot } from "../src/transfer/snapshot-write";
+import { merge } from "../src/transfer/merge/merge";
+import { readSnapshot } from "../src/transfer/snapshot/read";
+import { SHAPES } from "../src/transfer/snapshot/schemas";
+import { writeSnapshot } from "../src/transfer/snapshot/write";
 import { memoryQueue } from "./support/memory";
 import { afterTest, TIMEOUT_MS } from "./support/project";
 
@@ -27,7 +28,7 @@ const exported = (queue) => writeSnapshot(queue.connection.db, quiet).chunks.joi
 const mergeInto = ({ connection }, text, apply = true) =>
   merge({
     connection,
-    bundle: readSnapshot(Buffer.from(text), new Date().toISOString(), quiet),
+    bundle: readSnapshot(JSON.parse(text), new Date().toISOString(), quiet),
     apply,
     progress: quiet,
   });
@@ -167,7 +168,9 @@ test("snapshots carry every table and column that is not derived or short-lived"
   expect(tables.filter((name) => !exempt.test(name)).sort()).toEqual(KINDS.toSorted());
   for (const kind of KINDS) {
     const columns = rows(queue, `select name from pragma_table_info('${kind}')`).map(({ name }) => name);
-    expect(Object.keys(SHAPES[kind])).toEqual(expect.arrayContaining(columns));
+    expect(Object.keys({ ...SHAPES[kind].needed, ...SHAPES[kind].optional })).toEqual(
+      expect.arrayContaining(columns),
+    );
   }
 });
 

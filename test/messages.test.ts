@@ -1,5 +1,5 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
-import { mentionsIn } from "../src/commands/mentions";
+import { mentionsIn } from "../src/commands/messages/mentions";
 import { ids, project, TIMEOUT_MS } from "./support/project";
 
 setDefaultTimeout(TIMEOUT_MS);

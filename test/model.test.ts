@@ -1,10 +1,12 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
 import * as fc from "fast-check";
-import { claimTask } from "../src/commands/claims";
-import { blockTask, finishTask, releaseTask, reopenTask } from "../src/commands/moves";
-import { listTasks, queueStatus } from "../src/commands/overview";
-import { addTask, updateTask } from "../src/commands/tasks";
-import { PRIORITIES, STATUSES } from "../src/model";
+import { queueStatus } from "../src/commands/queue/status";
+import { claimTask } from "../src/commands/tasks/claims";
+import { addTask, updateTask } from "../src/commands/tasks/edit";
+import { listTasks } from "../src/commands/tasks/list";
+import { blockTask, finishTask, releaseTask, reopenTask } from "../src/commands/tasks/moves";
+import { STATUSES } from "../src/model/states";
+import { PRIORITIES } from "../src/model/task";
 import { memoryQueue } from "./support/memory";
 import { ascending, ids, TIMEOUT_MS } from "./support/project";
 

@@ -1,7 +1,7 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
 import { rmSync } from "node:fs";
 import * as fc from "fast-check";
-import { addTask } from "../src/commands/tasks";
+import { addTask } from "../src/commands/tasks/edit";
 import { decodeKeys } from "../src/monitor/keys";
 import { eventually, PIGEON, project, range, TIMEOUT_MS } from "./support/project";
 import { inTerminal, monitorOf, shellIn } from "./support/terminal";

@@ -1,6 +1,6 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
 import * as fc from "fast-check";
-import { addTask } from "../src/commands/tasks";
+import { addTask } from "../src/commands/tasks/edit";
 import { COLUMNS } from "../src/config/keys";
 import { printable, truncate, wrap } from "../src/output/text";
 import { project, range, TIMEOUT_MS } from "./support/project";

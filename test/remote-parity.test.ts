@@ -98,7 +98,7 @@ test.each([[[]], [["--json"]]])(
 
 test("every operation is in the table that the server exposes", async () => {
   const declared = [];
-  for (const file of new Bun.Glob("../src/commands/*.ts").scanSync({
+  for (const file of new Bun.Glob("../src/commands/**/*.ts").scanSync({
     cwd: import.meta.dir,
     absolute: true,
   })) {

@@ -2,7 +2,7 @@ import { Database } from "bun:sqlite";
 import { expect, setDefaultTimeout, test } from "bun:test";
 import { existsSync, readdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { addTask } from "../src/commands/tasks";
+import { addTask } from "../src/commands/tasks/edit";
 import { ascending, eventually, project, range, TIMEOUT_MS } from "./support/project";
 import { mockServer, serving, TOKEN } from "./support/server";
 import { monitorOf } from "./support/terminal";

@@ -1,9 +1,9 @@
 import { Database } from "bun:sqlite";
 import { expect, setDefaultTimeout, test } from "bun:test";
 import * as fc from "fast-check";
-import { addTasks } from "../src/commands/bulk";
-import { search } from "../src/commands/search";
-import { addTask } from "../src/commands/tasks";
+import { search } from "../src/commands/search/search";
+import { addTasks } from "../src/commands/tasks/bulk";
+import { addTask } from "../src/commands/tasks/edit";
 import { ids, project, range, TIMEOUT_MS } from "./support/project";
 
 setDefaultTimeout(TIMEOUT_MS);

@@ -1,12 +1,12 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
-import { claimTask } from "../src/commands/claims";
-import { addDecision } from "../src/commands/decisions";
-import { storeHandoff } from "../src/commands/handoffs";
-import { addMessage } from "../src/commands/messages";
-import { blockTask } from "../src/commands/moves";
-import { addComment } from "../src/commands/notes";
-import { commitMentions } from "../src/commands/task-mentions";
-import { addTask } from "../src/commands/tasks";
+import { addDecision } from "../src/commands/decisions/decisions";
+import { storeHandoff } from "../src/commands/handoffs/handoffs";
+import { addMessage } from "../src/commands/messages/messages";
+import { claimTask } from "../src/commands/tasks/claims";
+import { addTask } from "../src/commands/tasks/edit";
+import { commitMentions } from "../src/commands/tasks/mentions";
+import { blockTask } from "../src/commands/tasks/moves";
+import { addComment } from "../src/commands/tasks/notes";
 import { ids, project, range, TIMEOUT_MS } from "./support/project";
 import { monitorOf } from "./support/terminal";
 

@@ -3,8 +3,8 @@ import { expect, setDefaultTimeout, spyOn, test } from "bun:test";
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { mustRun, ROOT, scratchFolder } from "../scripts/scratch";
-import { listTasks } from "../src/commands/overview";
-import { addTask } from "../src/commands/tasks";
+import { addTask } from "../src/commands/tasks/edit";
+import { listTasks } from "../src/commands/tasks/list";
 import { MIGRATIONS } from "../src/db/migrations";
 import { openQueue, SCHEMA_VERSION } from "../src/db/open";
 import { memoryQueue } from "./support/memory";
@@ -94,7 +94,7 @@ test("the embedded migrations are drizzle-kit's and match the schema", () => {
 test("the everyday queries find their rows by index, without sorting the queue", () => {
   const { connection, call } = memoryQueue();
   call(addTask, { title: "a" });
-  const prepare = spyOn(connection, "prepare");
+  const prepare = spyOn(connection.sqlite, "prepare");
   for (const input of [
     {},
     { ready: true },
@@ -106,7 +106,7 @@ test("the everyday queries find their rows by index, without sorting the queue",
   }
   const plans = prepare.mock.results
     .map(({ value }) => value.toString())
-    .filter((query) => query.includes("from tasks"))
+    .filter((query) => query.includes('from "tasks"'))
     .map((query) =>
       connection.sqlite
         .prepare(`explain query plan ${query}`)

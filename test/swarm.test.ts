@@ -1,7 +1,7 @@
 import { Database } from "bun:sqlite";
 import { expect, setDefaultTimeout, test } from "bun:test";
 import { seededRandom } from "../scripts/random";
-import { addTask } from "../src/commands/tasks";
+import { addTask } from "../src/commands/tasks/edit";
 import { ascending, ids, project, range, TIMEOUT_MS } from "./support/project";
 import { serving } from "./support/server";
 import { monitorOf } from "./support/terminal";

@@ -3,10 +3,11 @@ import { expect, setDefaultTimeout, test } from "bun:test";
 import { chmodSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as fc from "fast-check";
-import { addTasks } from "../src/commands/bulk";
-import { addTask } from "../src/commands/tasks";
-import { LongList, parseInParts } from "../src/transfer/json-in-parts";
-import { time } from "../src/transfer/readers";
+import { addTasks } from "../src/commands/tasks/bulk";
+import { addTask } from "../src/commands/tasks/edit";
+import { parse } from "../src/input/parse";
+import { time } from "../src/input/time";
+import { parseJson } from "../src/transfer/json";
 import { afterTest, eventually, PIGEON, project, range, TIMEOUT_MS } from "./support/project";
 import { inTerminal } from "./support/terminal";
 
@@ -97,6 +98,7 @@ test.each([
   [snapshotOf({ title: "a" }, { title: "b" }).slice(0, -12), "line 8: the JSON is cut off"],
   ['{"version": 1,\n"tasks": [{"title": "a"},]}', "line 2: not valid JSON"],
   ["", "empty"],
+  [`${"[".repeat(200_000)}x`, "not valid JSON"],
   ["[]", "not a Pigeon snapshot"],
   ['{"version": 2, "tasks": []}', "newer Pigeon"],
   [snapshotOf({ title: "a" }, { note: "n" }), "tasks[1]: title is missing"],
@@ -135,40 +137,18 @@ test("times are read in any year-first spelling, and impossible ones are refused
     "2026/02/28 23:30",
     "2026-03-01T01:30:00+0200",
   ]) {
-    expect(time(text)).toBe("2026-02-28T23:30:00.000Z");
+    expect(parse(time, text)).toBe("2026-02-28T23:30:00.000Z");
   }
-  for (const value of ["2026-02-30T00:00:00.000Z", "2026-13-01", "2026-01-01T25:00", 1767225600])
-    expect(() => time(value)).toThrow("not a time");
+  for (const value of ["2026-02-30T00:00:00.000Z", "2026-13-01", "2026-01-01T25:00", "1767225600"])
+    expect(() => parse(time, value)).toThrow("not a time");
 });
 
 test("JSON cut at any point is called cut off", async () => {
   const property = fc.property(fc.array(fc.jsonValue(), { minLength: 1 }), fc.nat(), (value, cut) => {
     const text = JSON.stringify(value);
-    expect(() => parseInParts(Buffer.from(text.slice(0, 1 + (cut % (text.length - 1)))))).toThrow("cut off");
+    expect(() => parseJson(text.slice(0, 1 + (cut % (text.length - 1))))).toThrow("cut off");
   });
   await fc.assert(property, { seed: 6, numRuns: 300 });
-});
-
-test("parsing in parts agrees with JSON.parse, also across batches", async () => {
-  const parse = (text) =>
-    Object.entries(parseInParts(Buffer.from(text))).map(([key, value]) => [
-      key,
-      value instanceof LongList ? [...value] : value,
-    ]);
-  const list = fc
-    .tuple(fc.jsonValue({ maxDepth: 2 }), fc.constantFrom(0, 1, 999, 1000, 1001, 2000))
-    .map(([item, length]) => Array(length).fill(item));
-  const property = fc.property(
-    fc.dictionary(fc.string(), fc.oneof(list, fc.jsonValue()), { maxKeys: 3 }),
-    fc.nat(1),
-    (value, indent) => {
-      const text = JSON.stringify(value, null, indent);
-      expect(parse(text)).toEqual(Object.entries(JSON.parse(text)));
-    },
-  );
-  await fc.assert(property, { seed: 6, numRuns: 100 });
-  for (const broken of [`{"a": [${range(1000)},]}`, '{"a": [1}}', `{"a": [${range(1000)},,1]}`])
-    expect(() => parse(broken)).toThrow("not valid JSON");
 });
 
 test("the local-only commands refuse in remote mode", () => {

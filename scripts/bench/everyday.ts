@@ -51,6 +51,25 @@ export async function benchEveryday(): Promise<void> {
   );
 }
 
+/** The binary as a multiple of another build's time. It runs only when BASELINE names that build. */
+export async function benchBaseline(): Promise<void> {
+  const baseline = process.env.BASELINE;
+  if (!baseline) return;
+  const trials: Record<string, Trial> = {};
+  for (const done of SIZES) {
+    for (const [build, pigeon] of Object.entries({ before: baseline, now: BINARY })) {
+      const own = trialsOf(pigeon, seededProject({ done, pending: ACTIVE }), done);
+      for (const [name, trial] of Object.entries(own)) trials[`${name} ${done} ${build}`] = trial;
+    }
+  }
+  const timing = interleave(trials);
+  const rows = Object.keys(COMMANDS).map((name) => [
+    `\`${name}\``,
+    ...SIZES.map((size) => ratio(timing(`${name} ${size} now`), timing(`${name} ${size} before`))),
+  ]);
+  printTable(`The binary against ${baseline}`, ["Finished tasks", ...SIZE_HEADINGS], rows);
+}
+
 /** The installed package, and the binary as a remote client, each as a multiple of the local binary's time. */
 export async function benchRoutes(): Promise<void> {
   await buildPackage();

@@ -2,7 +2,7 @@ import { cpus } from "node:os";
 import { buildBinary } from "../build";
 import { benchBoard } from "./board";
 import { benchCalls } from "./calls";
-import { benchEveryday, benchRoutes, benchWorktree } from "./everyday";
+import { benchBaseline, benchEveryday, benchRoutes, benchWorktree } from "./everyday";
 import { benchLive } from "./live";
 import { benchMessages } from "./messages";
 import { benchRemote } from "./remote";
@@ -13,6 +13,7 @@ import { benchPeers } from "./versus";
 
 const SUITES: Record<string, () => Promise<void>> = {
   everyday: benchEveryday,
+  baseline: benchBaseline,
   worktree: benchWorktree,
   peers: benchPeers,
   routes: benchRoutes,

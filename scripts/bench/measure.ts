@@ -20,7 +20,7 @@ let floor: string | undefined;
 export async function floorBinary(): Promise<string> {
   if (!floor) {
     floor = join(scratchFolder(), "floor");
-    await compile(join(import.meta.dir, "floor.ts"), { outfile: floor });
+    await compile(join(import.meta.dir, "floor.ts"), floor);
   }
   return floor;
 }

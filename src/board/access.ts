@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { placeOf, type Settings } from "../config/settings";
 import { makeFolderFor } from "../db/folder";
-import { createIfMissing } from "../file-system";
+import { createIfMissing } from "../lib/file-system";
 
 const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: "open", win32: "explorer" };
 

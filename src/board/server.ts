@@ -1,10 +1,10 @@
-import { type AnyElysia, Elysia } from "elysia";
-import type { Session } from "../cli/session";
-import { queueStatus } from "../commands/overview";
-import { OPERATIONS } from "../commands/table";
-import { invalid, PigeonError, quote } from "../errors";
-import { checkShape } from "../input/schema";
-import { addressedToLoopback, bearerTest, errorReply, expectJson } from "../remote/http";
+import { Elysia } from "elysia";
+import type { Session } from "../client/session";
+import { parseFields } from "../input/fields";
+import { PigeonError } from "../lib/errors";
+import { notify } from "../output/stream";
+import { addressedToLoopback, bearerTest } from "../server/http";
+import { queueRoutes } from "../server/routes";
 import type { Assets } from "./assets";
 import { boardFilters, loadBoard } from "./state";
 
@@ -25,71 +25,38 @@ const HEADERS = {
   "x-content-type-options": "nosniff",
   "cache-control": "no-store",
 };
-/** An idle stream still speaks, which keeps it open and lets ages and stale marks move on. */
-const HEARTBEAT_MS = 20_000;
 
-export function createBoard(options: {
-  session: Session;
-  assets: Assets;
-  key: string;
-  signal: AbortSignal;
-}): AnyElysia {
+export type BoardApp = ReturnType<typeof createBoard>;
+
+// biome-ignore lint/nursery/useExplicitReturnType: Eden derives the client from the inferred type
+export function createBoard(options: { session: Session; assets: Assets; key: string; signal: AbortSignal }) {
   const { session, assets, signal } = options;
   const hasKey = bearerTest(options.key);
   const file = (text: string, type: string): Response =>
     new Response(text, { headers: { "content-type": `${type}; charset=utf-8` } });
-  // Ending the streams is how a page learns that the server behind this one has gone.
-  let link = new AbortController();
-  session.onLink = (up): void => {
-    if (up) return;
-    link.abort();
-    link = new AbortController();
+  const admit = (request: Request): void => {
+    if (!addressedToLoopback(request))
+      throw new PigeonError("forbidden", "The board answers only on loopback.");
+    // The page itself holds no data. The key is a header, which no other site can make a browser send.
+    const isPage = ["/", "/board.js", "/board.css"].includes(new URL(request.url).pathname);
+    if (!isPage && !hasKey(request))
+      throw new PigeonError("unauthorized", "Open the address that `pigeon board` printed.");
   };
+  const routes = queueRoutes({
+    admit,
+    call: (operation, input) => session.call(operation, input),
+    changes: async (query, patience) => (await session.client()).changes(query, patience),
+    signal,
+    log: notify,
+  });
 
   return new Elysia()
     .headers(HEADERS)
-    .onRequest(({ request }) => {
-      if (!addressedToLoopback(request))
-        throw new PigeonError("forbidden", "The board answers only on loopback.");
-      // The page itself holds no data. The key is a header, which no other site can make a browser send.
-      const isPage = ["/", "/board.js", "/board.css"].includes(new URL(request.url).pathname);
-      if (!isPage && !hasKey(request))
-        throw new PigeonError("unauthorized", "Open the address that `pigeon board` printed.");
-      expectJson(request);
-    })
-    .onError(({ code, error }) => errorReply(code, error, (line) => session.say(line)))
+    .use(routes)
     .get("/", () => file(PAGE, "text/html"))
     .get("/board.js", () => file(assets.script, "text/javascript"))
     .get("/board.css", () => file(assets.style, "text/css"))
     .post("/state", async ({ body }) =>
-      loadBoard(await session.client(), (await session.settings()).by.value, checkShape(boardFilters, body)),
-    )
-    .post("/operations/:name", ({ params, body }) => {
-      const operation = OPERATIONS.get(params.name);
-      if (!operation) throw invalid(`There is no operation ${quote(params.name)}.`);
-      return session.call(operation, checkShape(operation.input, body));
-    })
-    .get("/events", ({ request }) =>
-      changeStream(session, AbortSignal.any([signal, link.signal, request.signal])),
+      loadBoard(await session.client(), (await session.settings()).by.value, parseFields(boardFilters, body)),
     );
-}
-
-/** Server-Sent Events. Each carries the changes since the last; the first is empty and says "load the board". */
-async function changeStream(session: Session, signal: AbortSignal): Promise<Response> {
-  const client = await session.client();
-  let { cursor } = await client.call(queueStatus, {});
-  const event = (changes: object[]): string => `data: ${JSON.stringify(changes)}\n\n`;
-  const stream = new ReadableStream<string>({
-    start: (controller) => controller.enqueue(event([])),
-    async pull(controller): Promise<void> {
-      // The page reconnects after any failure, and that request reports the cause.
-      const found = await client
-        .changes({ since: cursor, everything: true }, { timeoutMs: HEARTBEAT_MS, signal })
-        .catch(() => null);
-      if (!found || signal.aborted) return controller.close();
-      cursor = found.cursor;
-      controller.enqueue(event(found.changes));
-    },
-  });
-  return new Response(stream, { headers: { "content-type": "text/event-stream" } });
 }

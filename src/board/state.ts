@@ -1,13 +1,18 @@
-import type { Client } from "../client/client";
-import { listHandoffs } from "../commands/handoffs";
-import { listActivity, showTask } from "../commands/history";
-import { listMessages } from "../commands/messages";
-import { listTasks, type QueueStatus, queueStatus, taskFilters } from "../commands/overview";
-import { search } from "../commands/search";
-import { PigeonError } from "../errors";
+import type { Client } from "../commands/client";
+import { listActivity } from "../commands/events/log";
+import { listHandoffs } from "../commands/handoffs/handoffs";
+import { listMessages } from "../commands/messages/messages";
+import type { QueueStatus } from "../commands/queue/status";
+import { queueStatus } from "../commands/queue/status";
+import { search } from "../commands/search/search";
+import { listTasks, taskFilters } from "../commands/tasks/list";
+import { showTask } from "../commands/tasks/show";
 import { type Input, optional } from "../input/fields";
-import { body } from "../input/values";
-import type { Activity, Handoff, Message, Task } from "../model";
+import { anyText } from "../input/loose";
+import { PigeonError } from "../lib/errors";
+import type { Activity } from "../model/activity";
+import type { Handoff, Message } from "../model/records";
+import type { Task } from "../model/task";
 
 export type Card = Omit<Task, "note" | "plan">;
 
@@ -26,9 +31,9 @@ export interface BoardState extends QueueStatus {
 
 /** The page filters the active cards itself. These reach the finished ones, which are too many to send. */
 export const boardFilters = {
-  text: optional(body, "Search text"),
-  label: taskFilters.label,
-  claimedBy: taskFilters.claimedBy,
+  text: optional(anyText, "Search text"),
+  label: optional(anyText, taskFilters.label.about),
+  claimedBy: optional(anyText, taskFilters.claimedBy.about),
 };
 
 export type BoardFilters = Input<typeof boardFilters>;

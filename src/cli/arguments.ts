@@ -1,18 +1,21 @@
 import type { ArgsDef } from "citty";
-import { invalid, type PigeonError, quote } from "../errors";
-import { type Fields, flagOf, type Input, type Parsed, parseFields } from "../input/fields";
-import { didYouMean } from "../suggest";
-import type { Command } from "./command";
+import { type Fields, flagOf, type Parsed, parseFields } from "../input/fields";
+import { coerce, spellingOf } from "../input/types";
+import { invalid, type PigeonError, quote } from "../lib/errors";
+import { didYouMean } from "../lib/suggest";
 
-/** The words given for each argument, by its name on the command line. */
-export type Words = Map<string, string[]>;
+/** The words given for each one, by its name on the command line. */
+export type Words = Record<string, string[]>;
+
+/** The hint of a positional argument that takes all the remaining words. */
+export const VARIADIC = "...";
 
 /**
- * Sorts `argv` by a citty definition. citty's own parser ignores unknown flags and stray words and
- * reads a bare `--note` as blank, and the `node:util` one is slow to load.
+ * Sorts `argv` by a citty definition. citty's own parser accepts unknown flags and stray words, reads a
+ * bare `--note` as blank, and drops values that start with `--no-`.
  */
 export function readWords(argv: readonly string[], args: ArgsDef, usage: string): Words {
-  const words: Words = new Map();
+  const words = new Map<string, string[]>();
   const add = (name: string, word: string): unknown => words.set(name, [...(words.get(name) ?? []), word]);
   const flags = Object.keys(args).filter((name) => args[name]?.type !== "positional");
   const slots = Object.keys(args).filter((name) => args[name]?.type === "positional");
@@ -25,7 +28,7 @@ export function readWords(argv: readonly string[], args: ArgsDef, usage: string)
     if (word === "--" && !flagsEnded) {
       flagsEnded = true;
     } else if (!flag) {
-      const slot = slots.find((name) => !words.has(name) || args[name]?.valueHint === "...");
+      const slot = slots.find((name) => !words.has(name) || args[name]?.valueHint === VARIADIC);
       if (slot === undefined) throw strayWord(word, flags, seeHelp);
       add(slot, word);
     } else if (!flags.includes(flag.name)) {
@@ -54,23 +57,27 @@ export function readWords(argv: readonly string[], args: ArgsDef, usage: string)
       add(flag.name, next);
     }
   }
-  return words;
+  return Object.fromEntries(words);
 }
 
-export function parseWords<F extends Fields>(words: Words, source: Command<F>): Parsed<F> {
+export function parseWords<F extends Fields>(
+  words: Words,
+  fields: F,
+  positional: readonly string[],
+): Parsed<F> {
   const label = (key: string): string =>
-    source.positional?.includes(key) ? key.toUpperCase() : `--${flagOf(source.fields, key)}`;
+    positional.includes(key) ? key.toUpperCase() : `--${flagOf(fields, key)}`;
   const input: Record<string, unknown> = {};
-  for (const [key, { type }] of Object.entries(source.fields)) {
-    const given = words.get(flagOf(source.fields, key));
+  for (const [key, { value }] of Object.entries(fields)) {
+    const given = words[flagOf(fields, key)];
     if (!given) continue;
-    const [first = ""] = given;
-    if (type.form === "switch") input[key] = true;
-    else if (type.form === "list" || type.form === "ids") input[key] = given;
+    const form = spellingOf(value)?.form;
+    if (form === "switch") input[key] = true;
+    else if (form === "list" || form === "repeated") input[key] = given;
     else if (given.length > 1) throw invalid(`${label(key)} was given more than once.`, "Give it once.");
-    else input[key] = type.form === "number" && /^\s*-?\d+\s*$/.test(first) ? Number(first) : first;
+    else input[key] = coerce(value, given[0]);
   }
-  return parseFields(source.fields, input as Input<F>, label);
+  return parseFields(fields, input, label);
 }
 
 /** Text such as "- fix it" or "--force is broken" cannot be a flag, so it needs no `--` before it. */

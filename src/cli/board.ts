@@ -1,10 +1,11 @@
 import { boardKey, openInBrowser } from "../board/access";
-import { queueStatus } from "../commands/overview";
+import { queueStatus } from "../commands/queue/status";
 import { optional } from "../input/fields";
 import { toggle } from "../input/types";
 import { by, port } from "../input/values";
-import { STDOUT, toJson, writeLines } from "../output/stream";
-import { listen } from "../remote/http";
+import { toJson } from "../lib/json";
+import { notify, STDOUT, writeLines } from "../output/stream";
+import { listen } from "../server/http";
 import { command } from "./command";
 
 export const board = command({
@@ -15,7 +16,7 @@ export const board = command({
     noOpen: optional(toggle, "Only print the address"),
     by,
   },
-  async run({ args: { port = 0, noOpen }, session }): Promise<null> {
+  async run({ args: { port = 0, noOpen }, session, json }): Promise<null> {
     const { signal } = session.keepRunning();
     // A queue that cannot be used should fail here, not in the browser.
     await session.call(queueStatus, {});
@@ -24,9 +25,9 @@ export const board = command({
     const app = (await import("../board/server")).createBoard({ session, assets, key, signal });
     const onListening = async (origin: string): Promise<void> => {
       const url = `${origin}/#${key}`;
-      await writeLines(STDOUT, [session.json ? toJson({ url }) : url]);
+      await writeLines(STDOUT, [json ? toJson({ url }) : url]);
       const opened = !noOpen && openInBrowser(url);
-      await session.say(
+      await notify(
         `${opened ? "Opening it in your browser." : "Open it in a browser on this machine."} Ctrl-C stops the board.`,
       );
     };

@@ -1,9 +1,24 @@
+import type { Resolvable } from "citty";
 import { type ArgDef, type ArgsDef, type CommandDef, defineCommand } from "citty";
+import { Session } from "../client/session";
 import type { Operation } from "../commands/operation";
-import { type Field, type Fields, flagOf, optional, type Parsed } from "../input/fields";
-import { toggle } from "../input/types";
+import type { Field, Fields, Parsed } from "../input/fields";
+import { flagOf, optional } from "../input/fields";
+import { spellingOf, toggle } from "../input/types";
+import { messageOf, PigeonError } from "../lib/errors";
+import { toJson } from "../lib/json";
 import type { Screen } from "../output/screen";
-import type { Session } from "./session";
+import { detectScreen } from "../output/screen";
+import { notify, STDOUT, writeLines } from "../output/stream";
+import type { Words } from "./arguments";
+import { parseWords, VARIADIC } from "./arguments";
+
+declare module "citty" {
+  interface CommandMeta {
+    /** Whole command lines; help shows them first. */
+    examples?: string[];
+  }
+}
 
 /** What a command has to show: `data` under --json, `lines` otherwise. */
 export interface Report {
@@ -14,22 +29,10 @@ export interface Report {
   undelivered?: () => Promise<void>;
 }
 
-/** The command-line face of an operation. Its flags are the operation's own fields. */
-export interface Command<F extends Fields = Fields> {
-  summary: string;
-  /** Whole command lines; help shows them first. */
+interface Face<F extends Fields> {
   examples: string[];
-  fields: F;
   /** The fields given without a flag, in order. */
-  positional?: readonly string[];
-  /** Null from a command that prints as it goes. */
-  run(options: { args: Parsed<F>; session: Session }): Promise<Report | null>;
-}
-
-export interface Group {
-  summary: string;
-  examples: string[];
-  commands: Record<string, () => Command | Promise<Command | Group>>;
+  positional?: readonly (keyof F & string)[];
 }
 
 const GLOBAL_FIELDS = {
@@ -37,57 +40,86 @@ const GLOBAL_FIELDS = {
   help: optional(toggle, "Show this help"),
 };
 
+/** A citty command whose arguments are these fields. `run` gives null if it has printed as it went. */
 export function command<F extends Fields>(
-  definition: Command<F> & { positional?: readonly (keyof F)[] },
-): Command<F> {
-  return definition;
-}
-
-export function group(summary: string, members: Record<string, Command>): Group {
-  return {
-    summary,
-    examples: Object.values(members).flatMap((member) => member.examples.slice(0, 1)),
-    commands: Object.fromEntries(Object.entries(members).map(([name, member]) => [name, () => member])),
-  };
+  definition: Face<F> & {
+    summary: string;
+    fields: F;
+    run(options: { args: Parsed<F>; session: Session; json: boolean }): Promise<Report | null>;
+  },
+): CommandDef {
+  const { summary, examples, fields, positional = [], run } = definition;
+  return defineCommand({
+    meta: { description: summary, examples },
+    args: (): ArgsDef =>
+      Object.fromEntries(
+        Object.entries<Field>({ ...fields, ...GLOBAL_FIELDS }).map(([key, field]) => [
+          flagOf(fields, key),
+          toArg(field, positional.includes(key)),
+        ]),
+      ),
+    setup({ args: words, data }): void {
+      data.args = parseWords(words as Words, fields, positional);
+    },
+    async run({ data }): Promise<number> {
+      const { args, json }: { args: Parsed<F>; json: boolean } = data;
+      const overrides = fields.by?.role === "caller" ? args : { ...args, by: undefined };
+      const session = new Session({ overrides, onNotice: notify });
+      try {
+        const report = await run({ args, session, json });
+        return report ? await printReport(report, json) : 0;
+      } finally {
+        session.close();
+      }
+    },
+  });
 }
 
 /** A command that calls one operation and shows its result. */
 export function simpleCommand<F extends Fields, Result extends object>(
   operation: Operation<F, Result>,
-  face: {
-    examples: string[];
-    positional?: readonly (keyof F & string)[];
-    lines: (result: Result, screen: Screen) => string[];
-  },
-): Command<F> {
-  return {
+  { lines, ...face }: Face<F> & { lines: (result: Result, screen: Screen) => string[] },
+): CommandDef {
+  return command({
+    ...face,
     summary: operation.summary,
-    examples: face.examples,
     fields: operation.input,
-    positional: face.positional,
     async run({ args, session }): Promise<Report> {
       const data = await session.call(operation, args);
-      return { data, lines: (screen) => face.lines(data, screen) };
+      return { data, lines: (screen) => lines(data, screen) };
     },
-  };
+  });
 }
 
-/** The citty definition that argument checking, help and completion all read. */
-export function toCitty(name: string, source: Command): CommandDef & { args: ArgsDef } {
-  const args: ArgsDef = {};
-  for (const [key, field] of Object.entries<Field>({ ...source.fields, ...GLOBAL_FIELDS })) {
-    args[flagOf(source.fields, key)] = toArg(field, source.positional?.includes(key) ?? false);
-  }
-  return { ...defineCommand({ meta: { name, description: source.summary } }), args };
+export function group(description: string, subCommands: Record<string, CommandDef>): CommandDef {
+  return defineCommand({ meta: { description }, subCommands });
 }
 
-function toArg(field: Field, positional: boolean): ArgDef {
-  const common = {
-    description: field.type.repeats ? `${field.about} (repeatable)` : field.about,
-    required: field.required,
-  };
-  if (positional)
-    return { ...common, type: "positional", ...(field.type.form === "list" && { valueHint: "..." }) };
-  if (field.type.form === "switch") return { ...common, type: "boolean" };
-  return { ...common, type: "string", valueHint: field.type.placeholder };
+/** Any part of a citty definition may be given as a function or a promise. */
+export async function resolved<T extends object>(part: Resolvable<T> | undefined): Promise<T> {
+  return (await (typeof part === "function" ? (part as () => T)() : part)) ?? ({} as T);
+}
+
+/** Returns the exit code. */
+export async function printReport(report: Report, json: boolean): Promise<number> {
+  const lines = json ? [toJson(report.data)] : report.lines(await detectScreen());
+  const delivered = await writeLines(STDOUT, lines).catch(async (error: unknown) => {
+    await report.undelivered?.();
+    throw new PigeonError(
+      "storage",
+      `The command ran, but its output was lost: ${messageOf(error)}.`,
+      "`pigeon log` shows what it did.",
+    );
+  });
+  if (!delivered) await report.undelivered?.();
+  return report.exitCode ?? 0;
+}
+
+function toArg({ value, about, required }: Field, positional: boolean): ArgDef {
+  const { form, placeholder } = spellingOf(value) ?? {};
+  const common = { description: form === "repeated" ? `${about} (repeatable)` : about, required };
+  if (positional) return { ...common, type: "positional", ...(form === "list" && { valueHint: VARIADIC }) };
+  return form === "switch"
+    ? { ...common, type: "boolean" }
+    : { ...common, type: "string", valueHint: placeholder };
 }

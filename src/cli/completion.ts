@@ -1,14 +1,16 @@
 import { readdirSync } from "node:fs";
 import { type OptionHandler, RootCommand } from "@bomb.sh/tab";
-import type { ArgDef } from "citty";
+import type { ArgDef, ArgsDef, CommandDef } from "citty";
+import * as z from "zod/mini";
 import { expandPath } from "../config/settings";
-import { invalid } from "../errors";
-import { optional, required, type ValueType } from "../input/fields";
-import { choice } from "../input/types";
-import { command, type Group, toCitty } from "./command";
+import { optional, required } from "../input/fields";
+import { choice, spelled } from "../input/types";
+import { invalid } from "../lib/errors";
+import { VARIADIC } from "./arguments";
+import { command, resolved } from "./command";
 import { root } from "./root";
 
-const anyWords: ValueType<string[], string[]> = { form: "list", placeholder: "...", read: (words) => words };
+const anyWords = spelled(z.array(z.string()), "list", VARIADIC);
 
 export const completion = command({
   summary: "Print the completion script for a shell",
@@ -19,8 +21,8 @@ export const completion = command({
   ],
   fields: { shell: required(choice(["bash", "zsh", "fish"]), "bash, zsh or fish") },
   positional: ["shell"],
-  async run({ args, session }): Promise<null> {
-    if (session.json) throw invalid("A completion script has no JSON form.", "Drop --json.");
+  async run({ args, json }): Promise<null> {
+    if (json) throw invalid("A completion script has no JSON form.", "Drop --json.");
     new RootCommand().setup("pigeon", "pigeon", args.shell);
     return null;
   },
@@ -40,16 +42,21 @@ export const complete = command({
   },
 });
 
-async function register(tab: RootCommand, group: Group, parents: string[], typed: string): Promise<void> {
-  for (const [name, load] of Object.entries(group.commands)) {
-    const [member, path] = [await load(), [...parents, name]];
+async function register(
+  tab: RootCommand,
+  group: CommandDef,
+  parents: string[],
+  typed: string,
+): Promise<void> {
+  for (const [name, load] of Object.entries(await resolved(group.subCommands))) {
+    const [member, path] = [await resolved(load), [...parents, name]];
     if (member === complete) continue;
-    const entry = tab.command(path.join(" "), member.summary);
-    if ("commands" in member) {
+    const entry = tab.command(path.join(" "), (await resolved(member.meta)).description ?? "");
+    if (member.subCommands) {
       await register(tab, member, path, typed);
       continue;
     }
-    for (const [flag, arg] of Object.entries(toCitty(name, member).args)) {
+    for (const [flag, arg] of Object.entries(await resolved<ArgsDef>(member.args))) {
       if (arg.type === "boolean") entry.option(flag, arg.description ?? "");
       else if (arg.type === "string") entry.option(flag, arg.description ?? "", valuesOf(arg, typed));
     }

@@ -1,27 +1,31 @@
-import { pathFacts, remoteFact, settingFacts, shownConfig } from "../config/describe";
 import { CONFIG_KEY_NAMES, CONFIG_KEYS, type ConfigKey } from "../config/keys";
 import type { ConfigEdits } from "../config/save";
 import { findPaths, loadSettings, remoteOf } from "../config/settings";
-import { invalid } from "../errors";
 import { kebabCase, optional, type Parsed } from "../input/fields";
 import { toggle } from "../input/types";
+import { invalid } from "../lib/errors";
 import { factLines } from "../output/facts";
+import { pathFacts, remoteFact, settingFacts, shownConfig } from "../output/settings";
+import { notify } from "../output/stream";
 import { oneLine } from "../output/text";
 import { command, type Report } from "./command";
 
 const fields = {
   show: optional(toggle, "Show every setting and where it came from (the default)"),
   user: optional(toggle, "Change your user config instead of the project's"),
-  by: optional(CONFIG_KEYS.by.type, "The default name"),
-  columns: optional(CONFIG_KEYS.columns.type, "The default columns"),
-  output: optional(CONFIG_KEYS.output.type, "The default output mode"),
+  by: optional(CONFIG_KEYS.by.value, "The default name"),
+  columns: optional(CONFIG_KEYS.columns.value, "The default columns"),
+  output: optional(CONFIG_KEYS.output.value, "The default output mode"),
   require: optional(
-    CONFIG_KEYS.require.type,
+    CONFIG_KEYS.require.value,
     "Fields that commands must be given; see `pigeon requirements`",
   ),
-  staleAfter: optional(CONFIG_KEYS.staleAfter.type, "How long a claim may be idle before it is marked stale"),
-  remoteUrl: optional(CONFIG_KEYS.remoteUrl.type, "Send commands to this `pigeon serve` address"),
-  remoteToken: optional(CONFIG_KEYS.remoteToken.type, "That server's token"),
+  staleAfter: optional(
+    CONFIG_KEYS.staleAfter.value,
+    "How long a claim may be idle before it is marked stale",
+  ),
+  remoteUrl: optional(CONFIG_KEYS.remoteUrl.value, "Send commands to this `pigeon serve` address"),
+  remoteToken: optional(CONFIG_KEYS.remoteToken.value, "That server's token"),
   clearBy: optional(toggle, "Remove the default name"),
   clearColumns: optional(toggle, "Remove the default columns"),
   clearOutput: optional(toggle, "Remove the default output mode"),
@@ -50,7 +54,7 @@ export const config = command({
     "pigeon config --clear-requirements",
   ],
   fields,
-  async run({ args, session }): Promise<Report> {
+  async run({ args }): Promise<Report> {
     const edits = editsFrom(args);
     const changed = Object.keys(edits) as ConfigKey[];
     if (changed.length === 0) return showConfig();
@@ -64,7 +68,7 @@ export const config = command({
     const settings = await loadSettings().catch(() => null);
     for (const key of changed) {
       const { source = scope, origin } = settings?.[key] ?? {};
-      if (source !== scope && source !== "default") await session.say(`${key} still comes from ${origin}.`);
+      if (source !== scope && source !== "default") await notify(`${key} still comes from ${origin}.`);
     }
     if (args.show) return showConfig();
     const summary = changed.map((key) => `${edits[key] === null ? "cleared" : "set"} ${key}`).join(", ");

@@ -1,10 +1,10 @@
 import { version } from "../../package.json";
-import { pathFacts, remoteFact, settingFacts, shownConfig } from "../config/describe";
 import { remoteOf } from "../config/settings";
 import { diagnose } from "../doctor/diagnose";
 import type { Finding } from "../doctor/finding";
 import { type Fact, factLines } from "../output/facts";
 import type { Screen, Tone } from "../output/screen";
+import { pathFacts, remoteFact, settingFacts, shownConfig } from "../output/settings";
 import { command, type Report } from "./command";
 
 const MARKS: Record<Finding["level"], [mark: string, tone: Tone]> = {

@@ -1,15 +1,16 @@
+import type { CommandDef } from "citty";
 import { version as packageVersion } from "../../package.json";
-import { projectRules } from "../commands/init";
+import type { Session } from "../client/session";
+import { projectRules } from "../commands/queue/status";
 import { REQUIRABLE, requirementKeys } from "../commands/requirements";
-import { originOf, remoteFact } from "../config/describe";
 import { COLUMNS, CONFIG_KEYS, OUTPUT_MODES } from "../config/keys";
 import { remoteOf, type Settings } from "../config/settings";
-import { unique } from "../input/types";
+import { unique } from "../lib/collections";
 import { type Fact, factLines } from "../output/facts";
+import { originOf, remoteFact } from "../output/settings";
 import { wrap } from "../output/text";
-import { type Command, command, type Report } from "./command";
+import { command, type Report } from "./command";
 import { sectionLines } from "./help";
-import type { Session } from "./session";
 
 interface Description {
   data: object;
@@ -107,8 +108,8 @@ function guide(page: {
   text: string;
   recipes: string[];
   describe: (settings: Settings, session: Session) => Description | Promise<Description>;
-}): Command {
-  return {
+}): CommandDef {
+  return command({
     summary: page.summary,
     examples: [`pigeon ${page.name}`],
     fields: {},
@@ -124,5 +125,5 @@ function guide(page: {
         ],
       };
     },
-  };
+  });
 }

@@ -1,7 +1,8 @@
+import type { CommandDef } from "citty";
 import { renderUsage } from "citty";
 import { type Screen, UNSTYLED } from "../output/screen";
 import { hang, pad, section, wrap } from "../output/text";
-import { type Command, type Group, type Report, toCitty } from "./command";
+import { type Report, resolved } from "./command";
 import { root, SECTIONS } from "./root";
 
 type Entry = readonly [term: string, meaning: string];
@@ -10,12 +11,15 @@ type Section = readonly [heading: string, body: readonly (string | Entry)[]];
 
 const MAX_TERM = 24;
 
-export async function helpReport(target: Command | Group, usage: string): Promise<Report> {
-  const sections =
-    "commands" in target ? await groupSections(target, usage) : await commandSections(target, usage);
+export async function helpReport(cmd: CommandDef, usage: string): Promise<Report> {
+  const { description } = await resolved(cmd.meta);
+  const sections: Section[] = [
+    ["EXAMPLES", await examplesOf(cmd)],
+    ...(await (cmd.subCommands ? groupSections : commandSections)(cmd, usage)),
+  ];
   const lines = (screen: Screen): string[] => [
-    ...wrap(`${target.summary}.`, screen.width),
-    ...[["EXAMPLES", target.examples] as const, ...sections].flatMap((part) => sectionLines(part, screen)),
+    ...wrap(`${description}.`, screen.width),
+    ...sections.flatMap((part) => sectionLines(part, screen)),
   ];
   const help = lines(UNSTYLED).join("\n");
   return { data: { help }, lines };
@@ -36,13 +40,24 @@ export function sectionLines([heading, body]: Section, screen: Screen): string[]
   return section(heading, lines, screen.style);
 }
 
-async function groupSections(group: Group, usage: string): Promise<Section[]> {
+/** A group that has none of its own shows the first of each member's. */
+async function examplesOf(cmd: CommandDef): Promise<string[]> {
+  const { examples } = await resolved(cmd.meta);
+  if (examples) return examples;
+  const members = await Promise.all(Object.values(await resolved(cmd.subCommands)).map(resolved));
+  return (await Promise.all(members.map(examplesOf))).flatMap((lines) => lines.slice(0, 1));
+}
+
+async function groupSections(group: CommandDef, usage: string): Promise<Section[]> {
   const sections: Section[] = [["USAGE", [`${usage} <command> [OPTIONS]`, `${usage} <command> --help`]]];
   for (const [heading, commands] of Object.entries(
-    group === root ? SECTIONS : { Commands: group.commands },
+    group === root ? SECTIONS : { Commands: await resolved(group.subCommands) },
   )) {
     const entries = Object.entries(commands).map(
-      async ([name, load]): Promise<Entry> => [name, (await load()).summary],
+      async ([name, member]): Promise<Entry> => [
+        name,
+        (await resolved((await resolved(member)).meta)).description ?? "",
+      ],
     );
     sections.push([heading.toUpperCase(), await Promise.all(entries)]);
   }
@@ -50,9 +65,9 @@ async function groupSections(group: Group, usage: string): Promise<Section[]> {
 }
 
 /** citty writes the usage; it is laid out again because citty neither wraps nor notices a pipe. */
-async function commandSections(source: Command, usage: string): Promise<Section[]> {
+async function commandSections(cmd: CommandDef, usage: string): Promise<Section[]> {
   const sections: [string, (string | Entry)[]][] = [];
-  const [, ...lines] = Bun.stripANSI(await renderUsage(toCitty(usage, source))).split("\n");
+  const [, ...lines] = Bun.stripANSI(await renderUsage({ ...cmd, meta: { name: usage } })).split("\n");
   for (const line of lines.filter(Boolean)) {
     const [, heading, rest = ""] = /^([A-Z]+)(.*)/.exec(line) ?? [];
     const [term = "", meaning = ""] = line.trim().split(/ {2,}/);

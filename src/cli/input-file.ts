@@ -1,12 +1,12 @@
 import { isUtf8 } from "node:buffer";
 import { statSync } from "node:fs";
 import { expandPath } from "../config/settings";
-import { invalid, messageOf, systemCode } from "../errors";
+import { invalid, messageOf, systemCode } from "../lib/errors";
 
 export const MAX_INPUT_BYTES = 512 * 1024 * 1024;
 
 /** The UTF-8 content of a file, or of standard input for "-". */
-export async function readInputFile(path: string): Promise<Uint8Array> {
+export async function readInputFile(path: string): Promise<string> {
   const name = nameOf(path);
   const file = path === "-" ? Bun.stdin : Bun.file(expandPath(path));
   const tooLarge = invalid(`${name} is over the limit of 512 MiB.`, "Split it.");
@@ -19,7 +19,7 @@ export async function readInputFile(path: string): Promise<Uint8Array> {
     throw invalid(`Cannot read ${name}: ${cause}.`, "Check the path.");
   });
   if (!bytes) throw tooLarge;
-  if (isUtf8(bytes) && !bytes.includes(0)) return bytes;
+  if (isUtf8(bytes) && !bytes.includes(0)) return new TextDecoder().decode(bytes);
   throw invalid(
     `${name} is not UTF-8 text, or is cut off in the middle of a character.`,
     "Save it as UTF-8 and try again.",

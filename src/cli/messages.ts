@@ -1,5 +1,11 @@
-import { ackMessage, addMessage, listMessages, replyToMessage, resolveMessage } from "../commands/messages";
-import type { Message } from "../model";
+import {
+  ackMessage,
+  addMessage,
+  listMessages,
+  replyToMessage,
+  resolveMessage,
+} from "../commands/messages/messages";
+import type { Message } from "../model/records";
 import { messageList } from "../output/messages";
 import { oneLine, plural } from "../output/text";
 import { command, group, type Report, simpleCommand } from "./command";

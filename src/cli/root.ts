@@ -1,53 +1,51 @@
-import type { Group } from "./command";
-import * as history from "./history";
-import * as overview from "./overview";
-import * as tasks from "./tasks";
+import type { SubCommandsDef } from "citty";
+import { defineCommand } from "citty";
 
-/** Every command, under its heading in `--help`. All but the everyday ones load only when run. */
-export const SECTIONS: Record<string, Group["commands"]> = {
+/** Every command, under its heading in `--help`. Each loads only when it is run. */
+export const SECTIONS: Record<string, SubCommandsDef> = {
   Tasks: {
-    add: () => tasks.add,
-    claim: () => tasks.claim,
-    update: () => tasks.update,
-    block: () => tasks.block,
-    release: () => tasks.release,
-    done: () => tasks.done,
-    reopen: () => tasks.reopen,
+    add: async () => (await import("./tasks/edit")).add,
+    claim: async () => (await import("./tasks/moves")).claim,
+    update: async () => (await import("./tasks/edit")).update,
+    block: async () => (await import("./tasks/moves")).block,
+    release: async () => (await import("./tasks/moves")).release,
+    done: async () => (await import("./tasks/moves")).done,
+    reopen: async () => (await import("./tasks/moves")).reopen,
   },
   "Looking around": {
-    status: () => overview.status,
-    list: () => overview.list,
-    show: () => history.show,
+    status: async () => (await import("./queue")).status,
+    list: async () => (await import("./tasks/list")).list,
+    show: async () => (await import("./tasks/show")).show,
     search: async () => (await import("./search")).search,
-    labels: async () => (await import("./search")).labels,
-    log: () => history.log,
+    labels: async () => (await import("./tasks/labels")).labels,
+    log: async () => (await import("./events")).log,
   },
   Sessions: {
-    brief: async () => (await import("./sessions")).brief,
-    plan: async () => (await import("./sessions")).plan,
-    comment: async () => (await import("./sessions")).comment,
-    decision: async () => (await import("./sessions")).decision,
-    handoff: async () => (await import("./sessions")).handoff,
-    "sync-git": async () => (await import("./sessions")).syncGit,
+    brief: async () => (await import("./handoffs")).brief,
+    plan: async () => (await import("./tasks/notes")).plan,
+    comment: async () => (await import("./tasks/notes")).comment,
+    decision: async () => (await import("./decisions")).decision,
+    handoff: async () => (await import("./handoffs")).handoff,
+    "sync-git": async () => (await import("./commits")).syncGit,
     mcp: async () => (await import("./mcp")).mcp,
   },
   "Working together": {
     message: async () => (await import("./messages")).message,
-    wait: async () => (await import("./wait")).wait,
-    watch: async () => (await import("./live")).watch,
-    monitor: async () => (await import("./live")).monitor,
+    wait: async () => (await import("./changes/wait")).wait,
+    watch: async () => (await import("./changes/live")).watch,
+    monitor: async () => (await import("./changes/live")).monitor,
     board: async () => (await import("./board")).board,
     serve: async () => (await import("./serve")).serve,
   },
   "Moving queues": {
-    snapshot: async () => (await import("./snapshot")).snapshot,
-    db: async () => (await import("./db")).db,
-    import: async () => (await import("./import")).importTracker,
+    snapshot: async () => (await import("./transfer/snapshot")).snapshot,
+    db: async () => (await import("./transfer/db")).db,
+    import: async () => (await import("./transfer/import")).importTracker,
   },
   "Set-up": {
-    init: async () => (await import("./setup")).init,
+    init: async () => (await import("./queue")).init,
     config: async () => (await import("./config")).config,
-    whoami: async () => (await import("./setup")).whoami,
+    whoami: async () => (await import("./queue")).whoami,
     completion: async () => (await import("./completion")).completion,
     doctor: async () => (await import("./doctor")).doctor,
   },
@@ -60,16 +58,18 @@ export const SECTIONS: Record<string, Group["commands"]> = {
   },
 };
 
-export const root: Group = {
-  summary: "A task queue that people and coding agents share through one SQLite file",
-  examples: [
-    'pigeon add "Fix the flaky login test" --priority high',
-    "pigeon claim --by codex",
-    "pigeon done 1 --by codex",
-    "pigeon list --all",
-  ],
-  commands: Object.assign(
+export const root = defineCommand({
+  meta: {
+    description: "A task queue that people and coding agents share through one SQLite file",
+    examples: [
+      'pigeon add "Fix the flaky login test" --priority high',
+      "pigeon claim --by codex",
+      "pigeon done 1 --by codex",
+      "pigeon list --all",
+    ],
+  },
+  subCommands: Object.assign(
     { complete: async () => (await import("./completion")).complete },
     ...Object.values(SECTIONS),
   ),
-};
+});

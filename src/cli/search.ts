@@ -1,8 +1,6 @@
-import { listLabels } from "../commands/labels";
-import { search as searchQueue, wordsOf } from "../commands/search";
-import { labelLines } from "../output/labels";
+import { search as searchQueue, wordsOf } from "../commands/search/search";
 import { searchLines } from "../output/search";
-import { command, type Report, simpleCommand } from "./command";
+import { command, type Report } from "./command";
 
 export const search = command({
   summary: searchQueue.summary,
@@ -13,9 +11,4 @@ export const search = command({
     const data = await session.call(searchQueue, args);
     return { data, lines: (screen) => searchLines(data, wordsOf(args.text), screen) };
   },
-});
-
-export const labels = simpleCommand(listLabels, {
-  examples: ["pigeon labels"],
-  lines: (data, screen) => labelLines(data.labels, screen),
 });

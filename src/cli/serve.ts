@@ -1,12 +1,13 @@
 import { LocalQueue } from "../client/local";
-import { initQueue } from "../commands/init";
-import { invalid } from "../errors";
+import { initQueue } from "../commands/queue/status";
 import { optional } from "../input/fields";
 import { bounded, text, toggle } from "../input/types";
 import { path, port } from "../input/values";
-import { STDERR, STDOUT, toJson, writeLines } from "../output/stream";
+import { invalid } from "../lib/errors";
+import { toJson } from "../lib/json";
+import { notify, STDOUT, writeLines } from "../output/stream";
 import { oneLine } from "../output/text";
-import { isLoopback, listen } from "../remote/http";
+import { isLoopback, listen } from "../server/http";
 import { command } from "./command";
 
 export const serve = command({
@@ -24,7 +25,7 @@ export const serve = command({
     db: optional(path, "The queue file (default: this project's)"),
     noAuth: optional(toggle, "Listen beyond this machine with no token"),
   },
-  async run({ args: { host = "127.0.0.1", port = 8787, noAuth }, session }): Promise<null> {
+  async run({ args: { host = "127.0.0.1", port = 8787, noAuth }, session, json }): Promise<null> {
     const settings = await session.settings();
     // A token in a config file is for another server, and may have come with the repository.
     const token = settings.remoteToken.source === "env" ? settings.remoteToken.value : null;
@@ -40,11 +41,11 @@ export const serve = command({
 
     const { signal } = session.keepRunning();
     const queue = new LocalQueue({ settings, lasting: true, onNotice: session.onNotice });
-    const app = (await import("../remote/server")).createApp({ queue, token, loopback, signal, log });
+    const app = (await import("../server/serve")).createApp({ queue, token, loopback, signal, log });
     const onListening = async (url: string): Promise<void> => {
       await queue.call(initQueue, {});
       const banner = oneLine(`Serving ${queue.place} at ${url} ${token ? "(token required)" : "(no token)"}`);
-      await writeLines(STDOUT, [session.json ? toJson({ url, db: queue.place }) : banner]);
+      await writeLines(STDOUT, [json ? toJson({ url, db: queue.place }) : banner]);
     };
     await listen({ app, host, port, signal, onListening }).finally(() => queue.close());
     return null;
@@ -52,6 +53,5 @@ export const serve = command({
 });
 
 function log(line: string): void {
-  // A log that cannot be written is no reason to stop serving.
-  writeLines(STDERR, [oneLine(`${new Date().toISOString()} ${line}`)]).catch(() => {});
+  notify(`${new Date().toISOString()} ${line}`);
 }

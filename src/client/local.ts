@@ -1,13 +1,14 @@
-import type { ChangeList } from "../commands/changes";
+import type { ChangeList } from "../commands/changes/changes";
+import type { ChangeQuery, Client, Patience } from "../commands/client";
 import type { Operation, Project } from "../commands/operation";
 import { runOperation } from "../commands/run";
 import { projectOf } from "../config/settings";
 import type { Connection } from "../db/connection";
 import type { Lease } from "../db/lease";
 import { createQueue, emptyQueue, explainStorageError, openQueue, schemaVersion } from "../db/open";
-import { systemCode } from "../errors";
 import type { Fields, Input } from "../input/fields";
-import type { ChangeQuery, Client, ClientOptions, Patience } from "./client";
+import { systemCode } from "../lib/errors";
+import type { ClientOptions } from "./connect";
 import type { Parking } from "./parking";
 
 /** A queue in a file on this machine. Reads create nothing; the first write that succeeds creates it. */

@@ -1,6 +1,6 @@
-import { type ChangeList, listChanges } from "../commands/changes";
-import { pause } from "../pause";
-import type { ChangeQuery, Patience } from "./client";
+import { type ChangeList, listChanges } from "../commands/changes/changes";
+import type { ChangeQuery, Patience } from "../commands/client";
+import { pause } from "../lib/pause";
 import type { LocalQueue } from "./local";
 
 /** File watchers fire before a commit is visible, whereas asking SQLite takes microseconds. */

@@ -1,27 +1,38 @@
-import { type SQL, sql } from "drizzle-orm";
-import type { SQLiteTable } from "drizzle-orm/sqlite-core";
+import type { SQL } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
+import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
 import type { Db } from "../db/connection";
-import { selectRows } from "../db/rows";
-import { PigeonError } from "../errors";
 import type { Ref } from "../input/values";
+import { PigeonError } from "../lib/errors";
 
-/** The row with this id or uid. `listedBy` is the command that shows which ones exist. */
-export function findRow<T extends SQLiteTable>(options: {
+const LISTED_BY = {
+  task: "list --all",
+  message: "message list --all",
+  handoff: "handoff list",
+  decision: "decision list --all",
+};
+
+type Noun = keyof typeof LISTED_BY;
+type Records = SQLiteTable & { id: SQLiteColumn; uid: SQLiteColumn };
+
+/** The row with this id or uid, among those that `where` allows. */
+export function findRow<T extends Records>(options: {
   db: Db;
   table: T;
+  noun: Noun;
   id: Ref;
-  noun: string;
-  listedBy: string;
+  where?: SQL;
 }): T["$inferSelect"] {
-  const [row] = selectRows(options.db, options.table, { where: byRef(options.id) });
+  const { db, table, noun, id, where } = options;
+  const row = db
+    .select()
+    .from(table)
+    .where(and(eq(typeof id === "number" ? table.id : table.uid, id), where))
+    .get();
   if (row) return row;
-  throw notFound(options);
-}
-
-export function byRef(id: Ref): SQL {
-  return typeof id === "number" ? sql`id = ${id}` : sql`uid = ${id}`;
-}
-
-export function notFound({ noun, id, listedBy }: { noun: string; id: Ref; listedBy: string }): PigeonError {
-  return new PigeonError("not_found", `There is no ${noun} ${id}.`, `\`pigeon ${listedBy}\` shows them all.`);
+  throw new PigeonError(
+    "not_found",
+    `There is no ${noun} ${id}.`,
+    `\`pigeon ${LISTED_BY[noun]}\` shows them all.`,
+  );
 }

@@ -1,5 +1,5 @@
-import { invalid } from "../errors";
 import { kebabCase } from "../input/fields";
+import { PigeonError } from "../lib/errors";
 
 /** The optional fields that a project may demand, by command. */
 export const REQUIRABLE = {
@@ -33,9 +33,11 @@ export function enforceRequirements(options: {
     return prefix === options.prefix && String(options.input[field] ?? "") === "";
   });
   if (missing.length === 0) return;
-  const flags = missing.map((key) => `--${kebabCase(key.slice(key.indexOf(".") + 1))}`);
-  throw invalid(
+  const fields = missing.map((key) => key.slice(key.indexOf(".") + 1));
+  throw new PigeonError(
+    "invalid_input",
     `This project requires ${missing.join(", ")}.`,
-    `Add ${flags.join(" and ")}. \`pigeon requirements\` shows the rules.`,
+    `Add ${fields.map((field) => `--${kebabCase(field)}`).join(" and ")}. \`pigeon requirements\` shows the rules.`,
+    fields,
   );
 }

@@ -1,21 +1,22 @@
-import { briefMe } from "./brief";
-import { addTasks, releaseStale } from "./bulk";
-import { listChanges, markAnnounced } from "./changes";
-import { claimTask, undoClaim } from "./claims";
-import { linkCommits, oldestTaskTime } from "./commits";
-import { addDecision, listDecisions } from "./decisions";
-import { deleteHandoff, editHandoff, listHandoffs, loadHandoff, storeHandoff } from "./handoffs";
-import { listActivity, showTask } from "./history";
-import { initQueue, projectRules } from "./init";
-import { listLabels } from "./labels";
-import { ackMessage, addMessage, listMessages, replyToMessage, resolveMessage } from "./messages";
-import { moveTask } from "./move-to";
-import { blockTask, finishTask, releaseTask, reopenTask } from "./moves";
-import { addComment, planCard } from "./notes";
+import { listChanges, markAnnounced } from "./changes/changes";
+import { linkCommits, oldestTaskTime } from "./commits/commits";
+import { addDecision, listDecisions } from "./decisions/decisions";
+import { listActivity } from "./events/log";
+import { briefMe } from "./handoffs/brief";
+import { deleteHandoff, editHandoff, listHandoffs, loadHandoff, storeHandoff } from "./handoffs/handoffs";
+import { ackMessage, addMessage, listMessages, replyToMessage, resolveMessage } from "./messages/messages";
 import type { Operation } from "./operation";
-import { listTasks, queueStatus } from "./overview";
-import { search } from "./search";
-import { addTask, updateTask } from "./tasks";
+import { initQueue, projectRules, queueStatus } from "./queue/status";
+import { search } from "./search/search";
+import { addTasks, releaseStale } from "./tasks/bulk";
+import { claimTask, undoClaim } from "./tasks/claims";
+import { addTask, updateTask } from "./tasks/edit";
+import { listLabels } from "./tasks/labels";
+import { listTasks } from "./tasks/list";
+import { moveTask } from "./tasks/move-to";
+import { blockTask, finishTask, releaseTask, reopenTask } from "./tasks/moves";
+import { addComment, planCard } from "./tasks/notes";
+import { showTask } from "./tasks/show";
 
 /** Every operation, by category. The server's routes and the MCP catalog come from here. */
 export const CATEGORIES = {

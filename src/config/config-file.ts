@@ -1,5 +1,9 @@
-import { messageOf, PigeonError, quote, within } from "../errors";
-import { isRecord } from "../input/fields";
+import { plainKey } from "../input/loose";
+import { parse } from "../input/parse";
+import type { Value } from "../input/types";
+import { spellingOf } from "../input/types";
+import { isRecord } from "../lib/collections";
+import { messageOf, PigeonError, quote, within } from "../lib/errors";
 import { readText } from "./files";
 import { CONFIG_KEY_NAMES, CONFIG_KEYS, type Config, type ConfigKey } from "./keys";
 
@@ -43,15 +47,14 @@ export async function readConfig(path: string): Promise<Partial<Config>> {
 
 /** Hand-edited files spell keys as `remoteURL` or `remote-url` too. */
 export function configKeyFor(written: string): ConfigKey | undefined {
-  const plain = written.replace(/[-_ ]/g, "").toLowerCase();
-  return CONFIG_KEY_NAMES.find((key) => key.toLowerCase() === plain);
+  return CONFIG_KEY_NAMES.find((key) => plainKey(key) === plainKey(written));
 }
 
 export function parseSetting(key: ConfigKey, value: unknown, place: string): unknown {
-  const { type } = CONFIG_KEYS[key];
-  const items = type.form === "list" ? [value].flat() : [value];
+  const schema: Value = CONFIG_KEYS[key].value;
+  const items = spellingOf(schema)?.form === "list" ? [value].flat() : [value];
   if (items.every((item) => typeof item === "string" || typeof item === "number")) {
-    return within(place, () => type.read(items.join(",")), "invalid_config");
+    return within(place, () => parse(schema, items.join(",")), "invalid_config");
   }
   throw new PigeonError("invalid_config", `${place}: expected text.`, "Put the value in double quotes.");
 }

@@ -1,31 +1,21 @@
+import { getTableColumns } from "drizzle-orm";
 import { requirementKeys } from "../commands/requirements";
-import { invalid } from "../errors";
+import { tasks } from "../db/schema/tasks";
 import { duration } from "../input/duration";
-import type { ValueType } from "../input/fields";
-import { choice, commaList, pick, text, unique } from "../input/types";
+import type { Column } from "../input/task-fields";
+import { holdsOf, TASK_FIELDS } from "../input/task-fields";
+import type { Value } from "../input/types";
+import { choice, commaList, pick, text } from "../input/types";
 import { name } from "../input/values";
+import { keysOf, unique } from "../lib/collections";
+import { invalid } from "../lib/errors";
 
-export const COLUMNS = [
-  "id",
-  "uid",
-  "status",
-  "priority",
-  "title",
-  "url",
-  "claimedBy",
-  "blockedBy",
-  "labels",
-  "after",
-  "note",
-  "createdAt",
-  "updatedAt",
-  "claimedAt",
-  "blockedAt",
-  "doneAt",
-] as const;
+/** In the order in which they are stored, with the times last. */
+export const COLUMNS = keysOf(getTableColumns(tasks))
+  .filter((key): key is Column => TASK_FIELDS[key].column !== null)
+  .sort((a, b) => Number(holdsOf(a) === "time") - Number(holdsOf(b) === "time"));
 export const OUTPUT_MODES = ["auto", "table", "normal"] as const;
 
-export type Column = (typeof COLUMNS)[number];
 export type OutputMode = (typeof OUTPUT_MODES)[number];
 
 export interface Config {
@@ -40,32 +30,32 @@ export interface Config {
 
 export type ConfigKey = keyof Config;
 
-interface KeyDefinition<Value> {
+interface KeyDefinition<Setting> {
   variable: string;
-  type: ValueType<unknown, NonNullable<Value>>;
-  fallback: Value;
+  value: Value<NonNullable<Setting>>;
+  fallback: Setting;
 }
 
 /** Every key of a config file, with its environment variable and default. */
 export const CONFIG_KEYS: { [Key in ConfigKey]: KeyDefinition<Config[Key]> } = {
-  by: { variable: "PIGEON_BY", type: name, fallback: null },
+  by: { variable: "PIGEON_BY", value: name, fallback: null },
   columns: {
     variable: "PIGEON_COLUMNS",
-    type: commaList("list", readColumns),
+    value: commaList("list", readColumns),
     fallback: ["id", "status", "title", "url", "claimedBy", "updatedAt"],
   },
-  output: { variable: "PIGEON_OUTPUT", type: choice(OUTPUT_MODES), fallback: "auto" },
+  output: { variable: "PIGEON_OUTPUT", value: choice(OUTPUT_MODES), fallback: "auto" },
   require: {
     variable: "PIGEON_REQUIRE",
-    type: commaList("keys", (items) => unique(items.map((item) => pick(requirementKeys(), item)))),
+    value: commaList("keys", (items) => unique(items.map((item) => pick(requirementKeys(), item)))),
     fallback: [],
   },
-  staleAfter: { variable: "PIGEON_STALE_AFTER", type: duration, fallback: "4h" },
-  remoteUrl: { variable: "PIGEON_URL", type: text("url", readServerUrl), fallback: null },
-  remoteToken: { variable: "PIGEON_TOKEN", type: text("token", readToken), fallback: null },
+  staleAfter: { variable: "PIGEON_STALE_AFTER", value: duration, fallback: "4h" },
+  remoteUrl: { variable: "PIGEON_URL", value: text("url", readServerUrl), fallback: null },
+  remoteToken: { variable: "PIGEON_TOKEN", value: text("token", readToken), fallback: null },
 };
 
-export const CONFIG_KEY_NAMES = Object.keys(CONFIG_KEYS) as ConfigKey[];
+export const CONFIG_KEY_NAMES = keysOf(CONFIG_KEYS);
 
 function readColumns(items: string[]): Column[] {
   if (items.length === 0) throw invalid("name at least one column.", "`pigeon columns` lists them.");

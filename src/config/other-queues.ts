@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join, parse, resolve } from "node:path";
-import { canonical } from "../file-system";
-import { unique } from "../input/types";
+import { unique } from "../lib/collections";
+import { canonical } from "../lib/file-system";
 import { ancestors, findRepository, queueIn } from "./discover";
 import { hasBytes, readText } from "./files";
 

@@ -1,7 +1,7 @@
 import { Database } from "bun:sqlite";
 import { LOCK_WAIT_MS } from "../db/connection";
 import { makeFolderFor } from "../db/folder";
-import { writeAtomically } from "../file-system";
+import { writeAtomically } from "../lib/file-system";
 import { CONFIG_VERSION, configKeyFor, readConfigFile } from "./config-file";
 import type { Config, ConfigKey } from "./keys";
 

@@ -2,8 +2,7 @@ import { Database } from "bun:sqlite";
 import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { PigeonError } from "../errors";
-import { canonical, copyWritable } from "../file-system";
+import { canonical, copyWritable } from "../lib/file-system";
 import { type Connection, LOCK_WAIT_MS } from "./connection";
 import { emptyQueue, explainStorageError, openQueue } from "./open";
 
@@ -20,13 +19,10 @@ export function withCopyOf<T>(path: string, work: (connection: Connection) => T)
   let connection: Connection | undefined;
   try {
     copyQueue(canonical(path), copy);
-    connection = openQueue(copy) ?? emptyQueue();
+    connection = openQueue(copy, path) ?? emptyQueue();
     return work(connection);
-  } catch (thrown) {
-    const error = explainStorageError(thrown, path);
-    throw error instanceof PigeonError
-      ? new PigeonError(error.code, error.message.replace(copy, path), error.hint)
-      : error;
+  } catch (error) {
+    throw explainStorageError(error, path);
   } finally {
     connection?.close();
     rmSync(folder, { recursive: true, force: true });

@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { createIfMissing } from "../file-system";
+import { createIfMissing } from "../lib/file-system";
 
 /** Creates the folder of `file`. A `.pigeon` folder ignores itself in Git. */
 export function makeFolderFor(file: string): void {

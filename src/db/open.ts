@@ -1,4 +1,4 @@
-import { messageOf, PigeonError, systemCode } from "../errors";
+import { messageOf, PigeonError, systemCode } from "../lib/errors";
 import { Connection, LOCK_WAIT_MS } from "./connection";
 
 /** The number of migrations, stated here so that an up-to-date queue opens without loading them. */
@@ -6,10 +6,13 @@ export const SCHEMA_VERSION = 2;
 /** "Pige" in ASCII: marks a SQLite file as a queue. */
 const APPLICATION_ID = 0x50696765;
 
-/** Opens an existing queue, migrating it if it is older. Null when there is none yet; creates nothing. */
-export function openQueue(path: string): Connection | null {
-  if (!hasContent(path)) return null;
-  const connection = new Connection(path);
+/**
+ * Opens an existing queue, migrating it if it is older. Null when there is none yet; creates nothing.
+ * Errors name `path`, which differs from `file` for a copy.
+ */
+export function openQueue(file: string, path = file): Connection | null {
+  if (!hasContent(file)) return null;
+  const connection = new Connection(file);
   return closingOnFailure(connection, () => {
     const version = schemaVersion(connection, path);
     if (version === 0) {
@@ -85,7 +88,7 @@ function migrate(connection: Connection, path: string): number {
     const version = schemaVersion(connection, path);
     for (const migration of MIGRATIONS.slice(version)) {
       for (const statement of migration.split("--> statement-breakpoint"))
-        connection.prepare(statement.trim()).run();
+        connection.sqlite.prepare(statement.trim()).run();
     }
     connection.pragma(`application_id = ${APPLICATION_ID}`);
     connection.pragma(`user_version = ${SCHEMA_VERSION}`);

@@ -1,11 +1,11 @@
-import { connect } from "../client/client";
-import { listTasks } from "../commands/overview";
+import { connect } from "../client/connect";
+import { listTasks } from "../commands/tasks/list";
 import { configKeyFor, readConfig, readConfigFile } from "../config/config-file";
 import { CONFIG_KEY_NAMES } from "../config/keys";
 import { findPaths, loadSettings, type Paths, remoteOf, type Settings } from "../config/settings";
-import { quote } from "../errors";
-import { idList } from "../model";
-import { didYouMean } from "../suggest";
+import { quote } from "../lib/errors";
+import { didYouMean } from "../lib/suggest";
+import { idList } from "../model/task";
 import { attempt, type Finding, passed, warning } from "./finding";
 import { checkRemote } from "./remote";
 import { checkDatabase, checkStrayQueues, checkSync, checkWriteAccess } from "./storage";

@@ -1,4 +1,4 @@
-import { toFailure } from "../errors";
+import { toFailure } from "../lib/errors";
 
 export interface Finding {
   check: string;

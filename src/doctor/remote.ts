@@ -1,6 +1,6 @@
 import { version } from "../../package.json";
+import { RemoteQueue } from "../client/remote";
 import type { Settings } from "../config/settings";
-import { RemoteQueue } from "../remote/client";
 import { type Finding, passed, warning } from "./finding";
 
 /** Each way of failing has its own error: unreachable, wrong token, not Pigeon, another protocol. */

@@ -1,4 +1,4 @@
-import { invalid, quote } from "../errors";
+import { invalid, quote } from "../lib/errors";
 import { text } from "./types";
 
 const UNIT_MS: Record<string, number> = {

@@ -1,7 +1,25 @@
-import { invalid, quote } from "../errors";
-import { ACTIVE_STATUSES, PRIORITIES, STATUSES, type Status } from "../model";
-import { optional, type ValueType } from "./fields";
-import { bounded, choice, clearable, commaList, integer, pick, text, toggle, unique } from "./types";
+import * as z from "zod/mini";
+import { unique } from "../lib/collections";
+import { invalid, quote } from "../lib/errors";
+import type { Status } from "../model/states";
+import { ACTIVE_STATUSES, STATUSES } from "../model/states";
+import { PRIORITIES } from "../model/task";
+import { optional } from "./fields";
+import { expected, reading } from "./parse";
+import type { Value } from "./types";
+import {
+  bounded,
+  choice,
+  clearable,
+  commaList,
+  integer,
+  pick,
+  spelled,
+  splitCommas,
+  strings,
+  text,
+  toggle,
+} from "./types";
 
 export const LIMITS = {
   title: 500,
@@ -19,9 +37,12 @@ export const LIMITS = {
 /** A numeric id or a uid. */
 export type Ref = number | string;
 
-export const ref: ValueType<Ref, Ref> = { form: "id", placeholder: "id", read: readRef };
-export const refs = idList(Number.POSITIVE_INFINITY);
-export const prerequisites = idList(LIMITS.prerequisites);
+const idOrUid = z.union([z.int(), z.string()], expected("an id or a uid"));
+const idsOrUids = z.union([z.array(idOrUid), idOrUid], expected("an id or a list of ids"));
+
+export const ref = spelled(reading(idOrUid, readRef), "text", "id");
+export const refs = refList(Number.POSITIVE_INFINITY);
+export const prerequisites = refList(LIMITS.prerequisites);
 export const title = text("text", (value) => bounded(value.trim(), LIMITS.title));
 export const body = text("text", (value) => bounded(value, LIMITS.text));
 export const note = clearable("text", (value) => bounded(value, LIMITS.text));
@@ -36,20 +57,18 @@ export const priorities = commaList(`${PRIORITIES.join("|")},…`, (items) =>
 );
 export const labels = commaList("a,b", readLabels);
 export const statuses = commaList(`${STATUSES.join("|")}|active,…`, readStatuses);
-export const points: ValueType<string | readonly string[], string[]> = {
-  form: "list",
-  placeholder: "text",
-  repeats: true,
-  read: readPoints,
-};
+export const points = spelled(reading(strings, readPoints), "repeated", "text");
 export const count = integer("n", 1, 1_000_000_000);
 export const port = integer("port", 0, 65_535);
 export const path = text("path", (value) => bounded(value, 4096));
 export const cursor = integer("cursor", 0, Number.MAX_SAFE_INTEGER);
+export const commitHash = text("hash", readCommitHash);
 
-/** Who acts. A surface fills this field, and no other `by`, from the configured identity. */
-export const by = optional(name, "Your name; defaults to the configured identity");
-export const takeOver = optional(toggle, "Go ahead even if the claim is somebody else's");
+/** A surface fills this in from the configured identity. */
+export const by = optional(name, "Your name; defaults to the configured identity", { role: "caller" });
+export const takeOver = optional(toggle, "Go ahead even if the claim is somebody else's", {
+  role: "takeOver",
+});
 export const timeout = optional(integer("ms", 0, 365 * 86_400_000), "Give up after this many milliseconds");
 export const intent = optional(reason, "Why, in one sentence; kept in the history");
 
@@ -74,7 +93,7 @@ export function nameFrom(text = ""): string | null {
   return words && readName(words.join("-").toLowerCase().slice(0, LIMITS.name));
 }
 
-export function readCommitHash(value: string): string {
+function readCommitHash(value: string): string {
   if (/^[0-9a-f]{40,64}$/.test(value)) return value;
   throw invalid(`${quote(value)} is not a commit hash.`);
 }
@@ -105,12 +124,13 @@ function readLabels(items: string[]): string[] {
   return [...firstSpelling.values()];
 }
 
-function idList(limit: number): ValueType<Ref | readonly Ref[], Ref[]> {
-  const read = (items: string[]): Ref[] => {
+function refList(limit: number): Value<Ref[], Ref | Ref[]> {
+  const read = (list: Ref | Ref[]): Ref[] => {
+    const items = splitCommas(list);
     if (items.length > limit) throw invalid(`more than the limit of ${limit.toLocaleString("en")} ids.`);
     return unique(items.map(readRef));
   };
-  return { ...commaList("ids", read), form: "ids" };
+  return spelled(reading(idsOrUids, read), "list", "ids");
 }
 
 function readPoints(value: string | readonly string[]): string[] {

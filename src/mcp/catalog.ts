@@ -1,23 +1,24 @@
-import { type Brief, briefMe } from "../commands/brief";
-import { initQueue } from "../commands/init";
-import { moveTask } from "../commands/move-to";
-import { addComment } from "../commands/notes";
+import * as z from "zod/mini";
+import { claimWhenReady } from "../client/routines/claim-when-ready";
+import { syncGitActivity } from "../client/routines/git";
+import type { Routine } from "../client/routines/routine";
+import { saveHandoff } from "../client/routines/save-handoff";
+import { waitForChanges } from "../client/routines/wait";
+import { type Brief, briefMe } from "../commands/handoffs/brief";
 import type { Operation } from "../commands/operation";
-import { queueStatus } from "../commands/overview";
+import { initQueue, queueStatus } from "../commands/queue/status";
 import { CATEGORIES } from "../commands/table";
-import { addTask, updateTask } from "../commands/tasks";
+import { addTask, updateTask } from "../commands/tasks/edit";
+import { moveTask } from "../commands/tasks/move-to";
+import { addComment } from "../commands/tasks/notes";
 import { diagnose } from "../doctor/diagnose";
-import { invalid, quote } from "../errors";
-import { optional, required, type ValueType } from "../input/fields";
+import { optional, required } from "../input/fields";
+import { expected } from "../input/parse";
 import { choice, text } from "../input/types";
+import { invalid, quote } from "../lib/errors";
+import { didYouMean } from "../lib/suggest";
 import { briefLines } from "../output/brief";
 import { UNSTYLED } from "../output/screen";
-import { claimWhenReady } from "../routines/claim-when-ready";
-import { syncGitActivity } from "../routines/git";
-import type { Routine } from "../routines/routine";
-import { saveHandoff } from "../routines/save-handoff";
-import { waitForChanges } from "../routines/wait";
-import { didYouMean } from "../suggest";
 import { callTool, jsonSchemaOf, type Tool, toTool } from "./tool";
 
 const { internal: _, ...PUBLIC } = CATEGORIES;
@@ -37,7 +38,7 @@ const EXTENDED = new Map(
 );
 
 const toolName = text("name", (value) => value.trim());
-const anyObject: ValueType<object, object> = { form: "object", placeholder: "", read: (value) => value };
+const anyObject = z.looseObject({}, expected("an object"));
 const category = choice([...EXTENDED.keys()]);
 
 const getTools: Tool = {
@@ -52,8 +53,7 @@ const getTools: Tool = {
     const summary = ({ name, description }: Tool): object => ({ name, description });
     const detail = (tool: Tool): object => ({ ...summary(tool), inputSchema: jsonSchemaOf(tool) });
     if (params.tool !== undefined) return { tools: [detail(toolNamed(String(params.tool)))] };
-    if (params.category !== undefined)
-      return { tools: EXTENDED.get(category.read(String(params.category)))?.map(detail) };
+    if (params.category !== undefined) return { tools: EXTENDED.get(String(params.category))?.map(detail) };
     return { categories: Array.from(EXTENDED, ([name, tools]) => ({ name, tools: tools.map(summary) })) };
   },
 };

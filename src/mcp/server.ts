@@ -6,10 +6,10 @@ import {
 } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { version } from "../../package.json";
-import type { Client } from "../client/client";
-import { toFailure } from "../errors";
+import type { Client } from "../commands/client";
 import { nameFrom } from "../input/values";
-import { aborted } from "../pause";
+import { toFailure } from "../lib/errors";
+import { aborted } from "../lib/pause";
 import { ESSENTIAL, toolNamed } from "./catalog";
 import { type Caller, callTool, jsonSchemaOf } from "./tool";
 

@@ -1,12 +1,19 @@
 import * as z from "zod/mini";
-import type { Client } from "../client/client";
+import type { Routine } from "../client/routines/routine";
+import type { Client } from "../commands/client";
 import type { Operation } from "../commands/operation";
-import { someTask, taskId } from "../commands/task-rows";
-import { type Field, type Fields, type Input, optional, parseFields, required } from "../input/fields";
-import { checkShape, schemaOf } from "../input/schema";
+import {
+  type Field,
+  type Fields,
+  type Input,
+  optional,
+  parseFields,
+  required,
+  schemaOf,
+} from "../input/fields";
 import { bounded, integer, text } from "../input/types";
-import { by, LIMITS } from "../input/values";
-import type { Routine } from "../routines/routine";
+import { LIMITS } from "../input/values";
+import { keysOf, recordFrom } from "../lib/collections";
 
 export interface Caller {
   client: () => Promise<Client>;
@@ -19,7 +26,7 @@ export interface Tool {
   description: string;
   readOnly: boolean;
   fields: Fields;
-  /** `params` has been checked against `fields`. */
+  /** `params` has been parsed by `fields`. */
   run(params: Record<string, unknown>, caller: Caller): Promise<object>;
   /** The result as text for a model; JSON by default. */
   text?(result: object, caller: Caller): string;
@@ -35,8 +42,8 @@ export function toTool(
   source: Operation | Routine,
   overrides: Partial<Pick<Tool, "name" | "description" | "text">> & { needsIntent?: boolean } = {},
 ): Tool {
-  const isCard = source.input.id === taskId || source.input.id === someTask;
-  const acts = source.input.by === by;
+  const isCard = source.input.id?.role === "task";
+  const acts = source.input.by?.role === "caller";
   const fields: Fields = {};
   for (const [key, field] of Object.entries<Field>(source.input)) {
     if (key === "by" && acts) continue;
@@ -54,7 +61,7 @@ export function toTool(
     ...overrides,
     fields,
     run(params, caller): Promise<object> {
-      const { cardId, ...parsed } = parseFields(fields, params) as Record<string, unknown>;
+      const { cardId, ...parsed } = params;
       const input = { ...parsed, ...(isCard && { id: cardId }), ...(acts && { by: caller.by }) };
       if ("timeout" in fields) return once({ ...input, timeout: parsed.timeout ?? WAIT_MS.usual }, caller);
       return "offset" in fields
@@ -65,18 +72,27 @@ export function toTool(
 }
 
 export function callTool(tool: Tool, params: unknown, caller: Caller): Promise<object> {
-  return tool.run(checkShape(tool.fields, params ?? {}), caller);
+  return tool.run(parseFields(tool.fields, params ?? {}), caller);
 }
 
 export function jsonSchemaOf(tool: Tool): { type: "object" } {
-  const { $schema: _, ...schema } = z.toJSONSchema(schemaOf(tool.fields), {
+  const {
+    $schema: _,
+    properties = {},
+    ...schema
+  } = z.toJSONSchema(schemaOf(tool.fields), {
+    io: "input",
     // Zod spells out the safe-integer bounds of every integer, which tells a model nothing.
     override: ({ jsonSchema }): void => {
       delete jsonSchema.minimum;
       delete jsonSchema.maximum;
     },
   });
-  return { ...schema, type: "object" };
+  const described = recordFrom(keysOf(tool.fields), (key) => ({
+    ...(properties[key] as object),
+    description: tool.fields[key]?.about,
+  }));
+  return { ...schema, ...{ properties: described }, type: "object" };
 }
 
 function adapt(key: string, field: Field, needsIntent = false): Field {

@@ -1,11 +1,15 @@
-import type { Client } from "../client/client";
-import { listMessages } from "../commands/messages";
-import { listTasks, type QueueStatus, queueStatus, taskFiltersOf } from "../commands/overview";
-import { search } from "../commands/search";
-import { messageFiltersOf, type View } from "../commands/view";
-import type { Column } from "../config/keys";
+import { messageFiltersOf, type View } from "../commands/changes/view";
+import type { Client } from "../commands/client";
+import { listMessages } from "../commands/messages/messages";
+import type { QueueStatus } from "../commands/queue/status";
+import { queueStatus } from "../commands/queue/status";
+import { search } from "../commands/search/search";
+import { listTasks, taskFilters } from "../commands/tasks/list";
 import { placeOf, type Settings } from "../config/settings";
-import { isUnread, type Message, type Task } from "../model";
+import { inputFor } from "../input/fields";
+import type { Column } from "../input/task-fields";
+import { isUnread, type Message } from "../model/records";
+import type { Task } from "../model/task";
 import { correspondents, messageList } from "../output/messages";
 import type { Screen } from "../output/screen";
 import { countLines, type ListLayout, taskList } from "../output/tasks";
@@ -44,7 +48,7 @@ export async function loadDashboard(client: Client, view: View): Promise<Dashboa
   const messageFilters = { ...messageFiltersOf(view), limit: NEWEST_MESSAGES };
   const status = await client.call(queueStatus, { by: view.by });
   const [{ tasks }, { messages }] = await Promise.all([
-    view.hideTasks ? { tasks: [] } : client.call(listTasks, taskFiltersOf(view)),
+    view.hideTasks ? { tasks: [] } : client.call(listTasks, inputFor(taskFilters, view)),
     view.hideMessages ? { messages: [] } : client.call(listMessages, messageFilters),
   ]);
   return { ...status, tasks, messages };

@@ -1,27 +1,20 @@
-import type { Session } from "../cli/session";
-import { claimTask } from "../commands/claims";
-import { showTask } from "../commands/history";
-import { listLabels } from "../commands/labels";
-import { ackMessage, addMessage, replyToMessage, resolveMessage } from "../commands/messages";
-import { finishTask, type Moved, releaseTask } from "../commands/moves";
-import type { Operation } from "../commands/operation";
-import type { View } from "../commands/view";
-import { isOutage, toFailure } from "../errors";
-import type { Fields } from "../input/fields";
-import { idList } from "../model";
+import { follow } from "../client/routines/follow";
+import type { Session } from "../client/session";
+import type { View } from "../commands/changes/view";
+import { ackMessage, addMessage, replyToMessage, resolveMessage } from "../commands/messages/messages";
+import type { Moved } from "../commands/tasks/apply-move";
+import { listLabels } from "../commands/tasks/labels";
+import { MOVE_OPERATIONS } from "../commands/tasks/move-to";
+import { showTask } from "../commands/tasks/show";
+import { isOutage, toFailure } from "../lib/errors";
+import { MOVES } from "../model/states";
+import { idList } from "../model/task";
 import { detectScreen } from "../output/screen";
-import { follow } from "../routines/follow";
 import { type Display, loadDashboard, searchDashboard } from "./dashboard";
 import { initialState, type State, withData, withNotice } from "./state";
 import { Terminal } from "./terminal";
 import { type Effect, press, refused, withPasteMarked } from "./update";
 import { draw, extentOf } from "./view";
-
-const MOVES = {
-  claim: { operation: claimTask as Operation<Fields, Moved>, verb: "Claimed" },
-  done: { operation: finishTask as Operation<Fields, Moved>, verb: "Finished" },
-  release: { operation: releaseTask as Operation<Fields, Moved>, verb: "Released" },
-};
 
 /** Connects the pure state and view to a terminal and a queue. */
 export async function runMonitor(options: {
@@ -94,11 +87,9 @@ async function write(session: Session, effect: Effect): Promise<string | null> {
     `${verb} #${task.id}${overrode ? `, which was ${overrode}'s claim` : ""}.` +
     (freed.length > 0 ? ` Freed ${idList(freed.map(({ id }) => id))}.` : "");
   switch (effect.type) {
-    case "claim":
-    case "done":
-    case "release": {
-      const { type, ...input } = effect;
-      return moved(MOVES[type].verb, await session.call(MOVES[type].operation, input));
+    case "move": {
+      const { type: _, move, ...input } = effect;
+      return moved(MOVES[move].past, await session.call(MOVE_OPERATIONS[move], input));
     }
     case "ack":
       await session.call(ackMessage, { id: effect.id });

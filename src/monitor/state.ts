@@ -1,6 +1,8 @@
-import type { TaskDetail } from "../commands/history";
-import type { LabelProgress } from "../commands/labels";
-import type { Message, Task } from "../model";
+import type { LabelProgress } from "../commands/tasks/labels";
+import type { TaskDetail } from "../commands/tasks/show";
+import type { Message } from "../model/records";
+import type { MoveName } from "../model/states";
+import type { Task } from "../model/task";
 import type { Dashboard, Display } from "./dashboard";
 import type { Editor } from "./editor";
 
@@ -15,8 +17,12 @@ export interface Selection {
 export type Detail =
   { pane: "tasks"; id: number; loaded: TaskDetail | null } | { pane: "messages"; message: Message };
 
+/** The moves that have a key here. With shift, it forces the move. */
+export const KEYED_MOVES: readonly MoveName[] = ["claim", "done", "release"];
+
 export interface MoveRequest {
-  type: "claim" | "done" | "release";
+  type: "move";
+  move: MoveName;
   id: number;
   force?: boolean;
   intent?: string;

@@ -1,9 +1,11 @@
-import type { Failure } from "../errors";
+import type { Failure } from "../lib/errors";
+import { MOVES } from "../model/states";
 import type { Section } from "./dashboard";
 import { EMPTY_EDITOR, edit } from "./editor";
 import type { Key } from "./keys";
 import {
   type Draft,
+  KEYED_MOVES,
   type MoveRequest,
   moveSelection,
   type Pane,
@@ -56,12 +58,15 @@ const BINDINGS: Record<string, Binding> = {
   escape: back,
   backspace: back,
   left: back,
-  c: (state) => act(state, "tasks", (id) => ({ type: "claim", id })),
-  C: (state) => act(state, "tasks", (id) => ({ type: "claim", id, force: true })),
-  d: (state) => act(state, "tasks", (id) => ({ type: "done", id })),
-  D: (state) => act(state, "tasks", (id) => ({ type: "done", id, force: true })),
-  r: (state) => act(state, "tasks", (id) => ({ type: "release", id })),
-  R: (state) => act(state, "tasks", (id) => ({ type: "release", id, force: true })),
+  ...Object.fromEntries(
+    KEYED_MOVES.flatMap((move): [string, Binding][] => [
+      [MOVES[move].key, (state) => act(state, "tasks", (id) => ({ type: "move", move, id }))],
+      [
+        MOVES[move].key.toUpperCase(),
+        (state) => act(state, "tasks", (id) => ({ type: "move", move, id, force: true })),
+      ],
+    ]),
+  ),
   a: (state) => act(state, "messages", (id) => ({ type: "ack", id })),
   z: (state) => act(state, "messages", (id) => ({ type: "resolve", id })),
   e: startReply,
@@ -90,14 +95,12 @@ export function press(previous: State, key: Key, extent: Extent): Step {
 }
 
 /** Says why an effect failed. A message stays in the editor, and a missing required field is asked for. */
-export function refused(state: State, effect: Effect, { code, message, hint }: Failure): State {
-  if (effect.type === "claim" || effect.type === "done" || effect.type === "release") {
-    const missing = (["intent", "note"] as const).find(
-      (field) => code === "invalid_input" && hint?.includes(`--${field}`),
-    );
+export function refused(state: State, effect: Effect, { message, hint, needs }: Failure): State {
+  if (effect.type === "move") {
+    const missing = (["intent", "note"] as const).find((field) => needs?.includes(field));
     if (missing) return startDraft(state, { for: missing, move: effect }).state;
   }
-  const advice = hint?.includes("--force") ? "Press the key with shift to override." : (hint ?? "");
+  const advice = needs?.includes("force") ? "Press the key with shift to override." : (hint ?? "");
   return withNotice(
     effect.type === "send" ? { ...state, draft: effect.draft } : state,
     `${message} ${advice}`,

@@ -1,3 +1,4 @@
+import { MOVES } from "../model/states";
 import { labelLines } from "../output/labels";
 import { messageBlock } from "../output/messages";
 import type { Screen } from "../output/screen";
@@ -7,10 +8,12 @@ import { flow, oneLine, pad, splitToWidth, truncate, widthOf } from "../output/t
 import { editorWindow } from "./editor";
 import { paneLines, rule } from "./panes";
 import type { Draft, Pane, State } from "./state";
+import { KEYED_MOVES } from "./state";
 import type { Picture } from "./terminal";
 import type { Extent } from "./update";
 
 const SIDE_BY_SIDE_FROM = 140;
+const MOVE_KEYS = KEYED_MOVES.map((move) => MOVES[move].key);
 const HELP = [
   ["↑ k  ↓ j", "move"],
   ["g  G", "top, bottom"],
@@ -18,10 +21,8 @@ const HELP = [
   ["tab", "switch pane"],
   ["enter", "detail"],
   ["esc ⌫ ←", "back"],
-  ["c", "claim"],
-  ["d", "done"],
-  ["r", "release"],
-  ["C  D  R", "force c, d, r"],
+  ...KEYED_MOVES.map((move) => [MOVES[move].key, move] as const),
+  [MOVE_KEYS.join("  ").toUpperCase(), `force ${MOVE_KEYS.join(", ")}`],
   ["/", "search"],
   ["l", "label progress"],
   ["n", "new message"],
@@ -35,7 +36,12 @@ const HELP = [
   ["q", "quit"],
 ] as const;
 const HINTS = {
-  tasks: ["c claim", "d done", "r release", "enter detail", "tab messages", "n new message"],
+  tasks: [
+    ...KEYED_MOVES.map((move) => `${MOVES[move].key} ${move}`),
+    "enter detail",
+    "tab messages",
+    "n new message",
+  ],
   messages: ["a ack", "z resolve", "e reply", "n new", "enter detail", "tab tasks"],
 };
 

@@ -1,12 +1,12 @@
-import { type Activity, type EventKind, idList, type Plan } from "../model";
+import { BLANK_TASK, holdsOf } from "../input/task-fields";
+import type { Activity, EventKind } from "../model/activity";
+import type { Plan } from "../model/task";
+import { idList } from "../model/task";
 
 /** The wording of history entries, shared by the terminal and the board. */
 
 const VERBS: Partial<Record<EventKind, string>> = {
   done: "finished",
-  commented: "commented on",
-  committed: "committed to",
-  decided: "decided on",
   messaged: "posted",
   acked: "read",
   "handoff-saved": "saved",
@@ -14,8 +14,15 @@ const VERBS: Partial<Record<EventKind, string>> = {
   "handoff-deleted": "deleted",
 };
 
+/** What stands between the verb and its task. */
+const PREPOSITIONS: Partial<Record<EventKind, string>> = {
+  commented: " on",
+  committed: " to",
+  decided: " on",
+};
+
 export function verbOf(kind: EventKind): string {
-  return VERBS[kind] ?? kind;
+  return (VERBS[kind] ?? kind) + (PREPOSITIONS[kind] ?? "");
 }
 
 /** Such as "claimed #8 Fix the build". */
@@ -35,7 +42,7 @@ export function describeActivity({
 
 /** The same, where the task is already known. */
 export function describeTaskActivity({ kind, decisionId }: Activity): string {
-  return decisionId === null ? verbOf(kind).replace(/ (on|to)$/, "") : `recorded decision ${decisionId}`;
+  return decisionId === null ? (VERBS[kind] ?? kind) : `recorded decision ${decisionId}`;
 }
 
 /** What the verb does not already say. `show` may shorten a value. */
@@ -46,16 +53,16 @@ export function changeLines(entry: Activity, show: (text: string) => string): st
       return entry.kind === "updated" ? [] : [to ? `waits for ${to}` : `no longer waits for ${from}`];
     if (field === "status" || (field === "blockedBy" && !to)) return [];
     if (field === "claimedBy") return !to && from !== entry.by ? [`was ${from}'s claim`] : [];
-    if (field === "priority" && entry.kind === "added" && to === "normal") return [];
+    if (field === "priority" && entry.kind === "added" && to === BLANK_TASK.priority) return [];
     if (!to) return [`${field} cleared`];
-    const before = !from || field === "note" || field === "plan" ? "" : `${show(from)} → `;
+    const before = !from || holdsOf(field) === "prose" || holdsOf(field) === "plan" ? "" : `${show(from)} → `;
     return [`${field}: ${before}${show(to)}`];
   });
 }
 
 function textOf(field: string, value: unknown): string {
-  if (field === "after" || field === "waitingFor") return idList((value ?? []) as number[]);
-  if (field !== "plan" || !value) return String(value ?? "");
+  if (holdsOf(field) === "taskIds") return idList((value ?? []) as number[]);
+  if (holdsOf(field) !== "plan" || !value) return String(value ?? "");
   const { steps, acceptance } = value as Plan;
   return [...steps, ...acceptance.map((criterion) => `done when: ${criterion}`)].join("; ");
 }

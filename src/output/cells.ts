@@ -1,5 +1,8 @@
-import type { Column } from "../config/keys";
-import { idList, type Priority, type Status, type Task } from "../model";
+import type { Column } from "../input/task-fields";
+import { columnOf, holdsOf } from "../input/task-fields";
+import type { Status } from "../model/states";
+import type { Priority, Task } from "../model/task";
+import { idList } from "../model/task";
 import type { Screen, Tone } from "./screen";
 import { oneLine } from "./text";
 import { when } from "./time";
@@ -12,34 +15,20 @@ export const STATUS_TONES: Record<Status, Tone> = {
 };
 const PRIORITY_TONES: Partial<Record<Priority, Tone>> = { low: "dim", high: "magenta", urgent: "red" };
 
-/** What stands before a value where no column heading explains it. */
-const CAPTIONS: Partial<Record<Column, string>> = {
-  uid: "uid ",
-  priority: "priority ",
-  claimedBy: "by ",
-  blockedBy: "blocked by ",
-  labels: "labels ",
-  after: "after ",
-  createdAt: "created ",
-  updatedAt: "updated ",
-  claimedAt: "claimed ",
-  blockedAt: "blocked ",
-  doneAt: "done ",
-};
-
 /** One field as a printable line; empty when unset. */
 export function cellText(task: Task, column: Column, screen: Screen): string {
   if (column === "id") return `#${task.id}`;
   if (column === "status") return statusText(task);
-  if (column === "after") return idList(task.after);
   const value = task[column];
+  if (holdsOf(column) === "taskIds") return idList(value as number[]);
   if (value === null) return "";
-  return column.endsWith("At") ? when(String(value), screen.now) : oneLine(String(value));
+  return holdsOf(column) === "time" ? when(String(value), screen.now) : oneLine(String(value));
 }
 
 export function captioned(task: Task, column: Column, screen: Screen): string {
   const text = cellText(task, column, screen);
-  return text && (CAPTIONS[column] ?? "") + text;
+  const { caption } = columnOf(column);
+  return text && caption ? `${caption} ${text}` : text;
 }
 
 export function paint(text: string, task: Task, column: Column, screen: Screen): string {
@@ -64,5 +53,5 @@ function toneOf(task: Task, column: Column): Tone | undefined {
   if (column === "priority") return PRIORITY_TONES[task.priority];
   if (column === "id") return "bold";
   if (column === "url") return "blue";
-  return column === "uid" || column.endsWith("At") ? "dim" : undefined;
+  return column === "uid" || holdsOf(column) === "time" ? "dim" : undefined;
 }

@@ -1,4 +1,4 @@
-import type { LabelProgress } from "../commands/labels";
+import type { LabelProgress } from "../commands/tasks/labels";
 import type { Screen } from "./screen";
 import { oneLine, pad, truncate, widthOf } from "./text";
 

@@ -1,6 +1,6 @@
-import { quote } from "../errors";
+import { quote } from "../lib/errors";
 import { KINDS } from "../transfer/bundle";
-import type { MergeReport } from "../transfer/merge";
+import type { MergeReport } from "../transfer/merge/merge";
 import { type Fact, factLines } from "./facts";
 import type { Screen } from "./screen";
 import { bullets, section } from "./text";

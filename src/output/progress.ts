@@ -16,11 +16,19 @@ export async function withProgress<T>(work: (progress: Progress) => T | Promise<
     shown = true;
     const amount = done === undefined ? "" : total ? ` ${Math.floor((100 * done) / total)}%` : ` ${done}`;
     // The cursor goes back to the start, so that a notice in between overwrites this line.
-    writeNow(STDERR, `${CLEAR_LINE}${step}…${amount}\r`);
+    show(`${CLEAR_LINE}${step}…${amount}\r`);
   };
   try {
     return await work(progress);
   } finally {
-    if (shown) writeNow(STDERR, CLEAR_LINE);
+    if (shown) show(CLEAR_LINE);
+  }
+}
+
+function show(text: string): void {
+  try {
+    writeNow(STDERR, text);
+  } catch {
+    // The terminal has hung up, which is no reason to give up the work.
   }
 }

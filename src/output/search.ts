@@ -1,5 +1,5 @@
-import type { SearchResults } from "../commands/search";
-import type { Passage } from "../commands/search-index";
+import type { SearchResults } from "../commands/search/search";
+import type { Passage } from "../commands/search/sources";
 import { paint } from "./cells";
 import { correspondents } from "./messages";
 import type { Screen } from "./screen";

@@ -1,4 +1,5 @@
-import { systemCode } from "../errors";
+import { systemCode } from "../lib/errors";
+import { oneLine } from "./text";
 
 export const STDOUT = 1;
 export const STDERR = 2;
@@ -35,7 +36,7 @@ export function writeNow(stream: Stream, text: string): void {
   }
 }
 
-/** JSON escapes only the C0 controls; a terminal also obeys DEL and the C1 range. */
-export function toJson(data: object): string {
-  return JSON.stringify(data).replace(/[\x7f-\x9f]/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`);
+/** Tells the user something that is not data. A notice that cannot be written is no reason to fail. */
+export async function notify(text: string): Promise<void> {
+  await writeLines(STDERR, [oneLine(text)]).catch(() => {});
 }

@@ -1,6 +1,7 @@
-import type { TaskDetail } from "../commands/history";
+import type { TaskDetail } from "../commands/tasks/show";
 import { COLUMNS } from "../config/keys";
-import type { Commit, Task } from "../model";
+import type { Task } from "../model/task";
+import { commitLines } from "./commits";
 import { taskHistory } from "./history";
 import type { Screen } from "./screen";
 import { taskGrid } from "./task-table";
@@ -26,13 +27,4 @@ export function taskDetail(
     ...taskBlock(task, columns, screen),
     ...Object.entries(sections).flatMap(([heading, lines]) => section(heading, lines, screen.style)),
   ];
-}
-
-function commitLines(commits: readonly Commit[], screen: Screen): string[] {
-  const hashOf = (index: number): string => `${screen.style.yellow(commits[index]?.hash.slice(0, 7) ?? "")} `;
-  return bullets(
-    commits.map(({ subject, author }) => `${subject} (${author})`),
-    hashOf,
-    screen.width,
-  );
 }

@@ -1,6 +1,7 @@
-import type { Column } from "../config/keys";
 import { kebabCase } from "../input/fields";
-import type { Task } from "../model";
+import type { Column } from "../input/task-fields";
+import { columnOf } from "../input/task-fields";
+import type { Task } from "../model/task";
 import { captioned, cellText, paint } from "./cells";
 import type { Screen } from "./screen";
 import { flow, hang, truncate, widthOf, wrap } from "./text";
@@ -21,14 +22,6 @@ interface GridColumn {
 
 const GAP = "  ";
 const MAX_PADDED = 120;
-/** How narrow a column of free text may get. The others are never cut. */
-const MIN_WIDTHS: Partial<Record<Column, number>> = {
-  title: 34,
-  note: 16,
-  labels: 12,
-  claimedBy: 12,
-  blockedBy: 12,
-};
 const NEVER_MOVED: readonly Column[] = ["id", "status", "title"];
 
 /** A row a task. Columns that cannot fit, the URL first, move to a line beneath their row. */
@@ -78,14 +71,14 @@ function measure(tasks: readonly Task[], name: Column, screen: Screen): GridColu
     name,
     heading,
     cells,
-    width: name in MIN_WIDTHS && isPiped(screen) ? Math.min(width, MAX_PADDED) : width,
+    width: columnOf(name).minWidth && isPiped(screen) ? Math.min(width, MAX_PADDED) : width,
   };
 }
 
 /** Narrows `grid` in place to `width`, and returns the columns it had to take out. */
 function fit(grid: GridColumn[], width: number): Column[] {
   const narrowest = (column: GridColumn): number =>
-    Math.min(column.width, MIN_WIDTHS[column.name] ?? column.width);
+    Math.min(column.width, columnOf(column.name).minWidth ?? column.width);
   const total = (size: (column: GridColumn) => number): number =>
     grid.reduce((sum, column) => sum + size(column) + GAP.length, -GAP.length);
   const moved: Column[] = [];
@@ -97,7 +90,7 @@ function fit(grid: GridColumn[], width: number): Column[] {
     grid.splice(grid.indexOf(next), 1);
     moved.push(next.name);
   }
-  const flexible = grid.filter((column) => column.name in MIN_WIDTHS);
+  const flexible = grid.filter((column) => columnOf(column.name).minWidth);
   for (const column of flexible) column.width = Math.min(column.width, width);
   for (let excess = total((column) => column.width) - width; excess > 0 && flexible.length > 0; excess--) {
     const slack = (column: GridColumn): number => column.width - narrowest(column);

@@ -1,6 +1,10 @@
-import type { QueueStatus } from "../commands/overview";
-import type { Column, OutputMode } from "../config/keys";
-import { STATUSES, type Task } from "../model";
+import type { QueueStatus } from "../commands/queue/status";
+import type { OutputMode } from "../config/keys";
+import { COLUMNS } from "../config/keys";
+import type { Column } from "../input/task-fields";
+import { holdsOf } from "../input/task-fields";
+import { STATUSES } from "../model/states";
+import type { Task } from "../model/task";
 import { paint, STATUS_TONES } from "./cells";
 import type { Screen, Tone } from "./screen";
 import { details, taskGrid, taskTable } from "./task-table";
@@ -13,14 +17,15 @@ export interface ListLayout {
 
 /** Below this width `auto` prefers the list, which cuts nothing. */
 const NARROW = 60;
-const OWN_LINE: readonly Column[] = ["id", "title", "url", "note"];
+const PROSE = COLUMNS.filter((column) => holdsOf(column) === "prose");
+/** They need a line of their own, and so a list rather than a table. */
+const WIDE: readonly Column[] = ["url", ...PROSE];
 
 export function taskList(tasks: readonly Task[], layout: ListLayout, screen: Screen): string[] {
   const { columns, output } = layout;
-  const shows = (column: "url" | "note"): boolean =>
-    columns.includes(column) && tasks.some((task) => task[column]);
+  const showsWide = WIDE.some((column) => columns.includes(column) && tasks.some((task) => task[column]));
   if (output === "table") return taskTable(tasks, taskGrid(tasks, columns, screen), screen);
-  if (output === "auto" && screen.width >= NARROW && !shows("url") && !shows("note")) {
+  if (output === "auto" && screen.width >= NARROW && !showsWide) {
     const grid = taskGrid(tasks, filledColumns(tasks, columns), screen);
     if (grid.leftOut.length === 0) return taskTable(tasks, grid, screen);
   }
@@ -43,12 +48,14 @@ export function filledColumns(tasks: readonly Task[], columns: readonly Column[]
 export function taskBlock(task: Task, columns: readonly Column[], screen: Screen, idWidth = 0): string[] {
   const id = columns.includes("id") ? `${pad(screen.style.bold(`#${task.id}`), idWidth)}  ` : "";
   const width = screen.width - widthOf(id);
-  const short = columns.filter((column) => !OWN_LINE.includes(column));
+  const short = columns.filter((column) => column !== "id" && column !== "title" && !WIDE.includes(column));
   const lines = [
     ...(columns.includes("title") ? wrap(oneLine(task.title), width).map(screen.style.bold) : []),
     ...details(task, short, screen, width),
     ...(columns.includes("url") && task.url ? [paint(oneLine(task.url), task, "url", screen)] : []),
-    ...(columns.includes("note") && task.note ? wrap(task.note, width) : []),
+    ...PROSE.flatMap((column) =>
+      columns.includes(column) && task[column] ? wrap(String(task[column]), width) : [],
+    ),
   ];
   return lines.length > 0 ? hang(id, lines) : [id.trimEnd()];
 }

@@ -1,4 +1,4 @@
-import { URL_PATTERN, withoutHalfUrl } from "../clip";
+import { URL_PATTERN, withoutHalfUrl } from "../lib/clip";
 import type { Style } from "./screen";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what must not reach the terminal

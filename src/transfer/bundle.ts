@@ -1,9 +1,13 @@
+import { gt } from "drizzle-orm";
 import type { Db } from "../db/connection";
-import { selectRows } from "../db/rows";
+import { NO_LIMIT } from "../db/queries";
+import { commits } from "../db/schema/commits";
+import { decisions } from "../db/schema/decisions";
 import { events } from "../db/schema/events";
+import { handoffs } from "../db/schema/handoffs";
 import { messages } from "../db/schema/messages";
-import { commits, decisions, handoffs } from "../db/schema/sessions";
 import { tasks } from "../db/schema/tasks";
+import { keysOf, recordFrom } from "../lib/collections";
 
 /** Every table that holds users' data. The others are derived from these, or short-lived. */
 export const TABLES = { tasks, messages, handoffs, decisions, commits, events };
@@ -11,7 +15,7 @@ export const TABLES = { tasks, messages, handoffs, decisions, commits, events };
 export type Kind = keyof typeof TABLES;
 export type Row<K extends Kind> = (typeof TABLES)[K]["$inferSelect"];
 
-export const KINDS = Object.keys(TABLES) as Kind[];
+export const KINDS = keysOf(TABLES);
 
 /** What is known about a record beyond its columns. */
 export interface Provenance {
@@ -44,8 +48,23 @@ export interface Skipped {
 
 export type Progress = (step: string, done?: number, total?: number) => void;
 
+export function rowsOf<K extends Kind>(
+  db: Db,
+  kind: K,
+  range: { afterId: number; limit: number } = { afterId: -1, limit: NO_LIMIT },
+): Row<K>[] {
+  const table = TABLES[kind as Kind];
+  return db
+    .select()
+    .from(table)
+    .where(gt(table.id, range.afterId))
+    .orderBy(table.id)
+    .limit(range.limit)
+    .all() as Row<K>[];
+}
+
 export function readBundle(db: Db): Bundle {
-  const records = Object.fromEntries(KINDS.map((kind) => [kind, selectRows(db, TABLES[kind])])) as Records;
+  const records = recordFrom(KINDS, (kind) => rowsOf(db, kind)) as Records;
   return { ...records, ownIds: true, skipped: [] };
 }
 

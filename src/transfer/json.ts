@@ -1,4 +1,5 @@
-import { invalid, type PigeonError, quote } from "../errors";
+import { visit } from "jsonc-parser";
+import { invalid, PigeonError, quote } from "../lib/errors";
 
 /** A record with its place in the file, for messages. */
 export interface Placed {
@@ -6,10 +7,10 @@ export interface Placed {
   place: string;
 }
 
-const TOKEN =
-  /\s*(?:([{}[\],:])|("[^"\\\n]*(?:\\(?:["\\/bfnrt]|u[\da-fA-F]{4})[^"\\\n]*)*")|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null)/y;
+/** The rest of a line that ends inside a string, a number or a word. */
+const UNFINISHED = /^("[^"\\\n]*(\\.?[^"\\\n]*)*|[\w.+-]*)\s*$/;
 
-function parseJson(text: string, firstLine = 1): unknown {
+export function parseJson(text: string, firstLine = 1): unknown {
   try {
     return JSON.parse(text);
   } catch {
@@ -18,10 +19,8 @@ function parseJson(text: string, firstLine = 1): unknown {
 }
 
 /** A JSON array of records, or one record on each line. */
-export function parseRecords(bytes: Uint8Array): Placed[] {
-  const text = new TextDecoder().decode(bytes);
-  if (!text.trim()) throw invalid("the file is empty.");
-  if (text.trimStart().startsWith("[")) {
+export function parseRecords(text: string): Placed[] {
+  if (!text.trim() || text.trimStart().startsWith("[")) {
     return (parseJson(text) as unknown[]).map((value, index) => ({ value, place: `record ${index + 1}` }));
   }
   return text
@@ -31,35 +30,28 @@ export function parseRecords(bytes: Uint8Array): Placed[] {
     );
 }
 
-/** `JSON.parse` does not say where it failed, so the text is walked to the first token that cannot stand. */
-export function syntaxError(text: string, firstLine = 1): PigeonError {
-  const open: string[] = [];
-  let allowed = 'v"{[';
-  let end = 0;
-  for (;;) {
-    TOKEN.lastIndex = end;
-    const match = TOKEN.exec(text);
-    const token = match && (match[1] ?? (match[2] ? '"' : "v"));
-    if (!token || !allowed.includes(token)) break;
-    end = TOKEN.lastIndex;
-    const isKey: boolean = token === '"' && !allowed.includes("v");
-    if (token === "{" || token === "[") open.push(token === "{" ? "}" : "]");
-    else if (token === "}" || token === "]") open.pop();
-    const closer = open.at(-1);
-    if (isKey) allowed = ":";
-    else if (token === "{") allowed = '"}';
-    else if (token === "[") allowed = 'v"{[]';
-    else if (token === "," || token === ":") allowed = token === "," && closer === "}" ? '"' : 'v"{[';
-    else allowed = closer ? `,${closer}` : "";
-  }
-  const rest = text.slice(end).trimStart();
-  const line = firstLine + (text.slice(0, text.length - rest.length).match(/\n/g)?.length ?? 0);
+/** `JSON.parse` does not say where it failed, so the text is read again by a parser that does. */
+function syntaxError(text: string, firstLine: number): PigeonError {
   if (!text.trim()) return invalid("the file is empty.");
-  const cutOff = open.length > 0 && /^("[^"\\\n]*(\\.?[^"\\\n]*)*|[\w.+-]*)\s*$/.test(rest);
-  if (cutOff)
-    return invalid(`line ${line}: the JSON is cut off.`, "The file looks truncated; export it again.");
-  return invalid(
-    `line ${line}: not valid JSON at ${quote(rest.slice(0, 30))}.`,
-    "Check that the file is in the format named.",
-  );
+  const hint = "Check that the file is in the format named.";
+  let open = 0;
+  const opened = (): void => void open++;
+  const closed = (): void => void open--;
+  const onError = (_code: number, offset: number, _length: number, line: number): never => {
+    const [place, rest] = [`line ${firstLine + line}`, text.slice(offset)];
+    throw open > 0 && UNFINISHED.test(rest)
+      ? invalid(`${place}: the JSON is cut off.`, "The file looks truncated; export it again.")
+      : invalid(`${place}: not valid JSON at ${quote(rest.slice(0, 30))}.`, hint);
+  };
+  try {
+    visit(
+      text,
+      { onObjectBegin: opened, onArrayBegin: opened, onObjectEnd: closed, onArrayEnd: closed, onError },
+      { disallowComments: true },
+    );
+  } catch (error) {
+    if (error instanceof PigeonError) return error;
+  }
+  // It is nested too deeply to follow.
+  return invalid(`line ${firstLine} onwards: not valid JSON.`, hint);
 }

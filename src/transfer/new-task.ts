@@ -1,46 +1,46 @@
-import type { Provenance, Records, Row } from "./bundle";
-import { TASK_GROUPS } from "./reconcile";
+import type { Merged } from "../input/task-fields";
+import { BLANK_TASK, fieldsWith, holdsOf, TASK_FIELDS } from "../input/task-fields";
+import { withoutUndefined } from "../lib/collections";
+import { reached } from "../model/states";
+import type { TaskRow } from "../model/task";
+import type { Provenance, Records } from "./bundle";
 
-export type PartialTask = Partial<Omit<Row<"tasks">, "waitingFor">> &
-  Pick<Row<"tasks">, "id" | "uid" | "title"> &
+export type PartialTask = Partial<Omit<TaskRow, "waitingFor">> &
+  Pick<TaskRow, "id" | "uid" | "title"> &
   Provenance;
 
-/** A whole row from what a source gave. Times that the status implies are taken from the last change. */
+/** Fields that a merge wins or loses together. The first stands for them all. */
+export type Group<Key = string> = readonly [Key, ...Key[]];
+
+const MERGED = fieldsWith("merge");
+
+export const TASK_GROUPS: readonly Group<Merged>[] = [
+  ["status", ...MERGED.filter((field) => field !== "status" && TASK_FIELDS[field].merge === "withStatus")],
+  ...MERGED.filter((field) => TASK_FIELDS[field].merge === "alone").map((field): Group<Merged> => [field]),
+];
+
+/** The fields whose changes are in the history. */
+export const RECORDED = MERGED.filter((field) => holdsOf(field) !== "time");
+
+/** A whole row from what a source gave. The time that the status implies is taken from the last change. */
 export function completeTask(task: PartialTask, now: string): Records["tasks"][number] {
-  const { status = "pending" } = task;
   const lastChange = task.updatedAt ?? task.doneAt ?? task.blockedAt ?? task.claimedAt;
   const createdAt = task.createdAt ?? lastChange ?? now;
   const updatedAt = lastChange ?? createdAt;
   return {
-    id: task.id,
-    uid: task.uid,
-    status,
-    priority: task.priority ?? "normal",
-    title: task.title,
-    url: task.url ?? null,
-    claimedBy: task.claimedBy ?? null,
-    blockedBy: task.blockedBy ?? null,
-    labels: task.labels ?? "",
-    after: task.after ?? [],
+    ...BLANK_TASK,
+    ...reached(task.status ?? BLANK_TASK.status, updatedAt),
+    ...withoutUndefined(task),
     waitingFor: [],
     createdAt,
     updatedAt,
-    claimedAt: task.claimedAt ?? (status === "claimed" ? updatedAt : null),
-    blockedAt: task.blockedAt ?? (status === "blocked" ? updatedAt : null),
-    doneAt: task.doneAt ?? (status === "done" ? updatedAt : null),
-    plan: task.plan ?? null,
-    note: task.note ?? null,
-    anonymous: task.anonymous,
     undated: !task.createdAt,
     unversioned: !lastChange,
-    origin: task.origin,
-    omitted: task.omitted,
-    absentBlockers: task.absentBlockers,
   };
 }
 
 /** The fields of each group whose leading field the source does not state. */
 export function omittedFrom(states: (field: string) => boolean): Provenance["omitted"] {
   const omitted = TASK_GROUPS.filter(([leader]) => !states(leader)).flat();
-  return omitted.length > 0 ? (omitted as Provenance["omitted"]) : undefined;
+  return omitted.length > 0 ? omitted : undefined;
 }

@@ -1,16 +1,20 @@
-import { invalid, within } from "../errors";
-import type { Changes } from "../model";
+import { holdsOf, TASK_FIELDS } from "../input/task-fields";
+import { ascending, isBlank, keysOf } from "../lib/collections";
+import { invalid, within } from "../lib/errors";
+import type { Changes } from "../model/activity";
+import type { Task } from "../model/task";
 import { KINDS, type Kind, type Records } from "./bundle";
 
 export type RecordKind = Exclude<Kind, "events">;
 
-const HOLDS_IDS = /"(after|waitingFor)":/;
+const ID_FIELDS = keysOf(TASK_FIELDS).filter((field) => holdsOf(field) === "taskIds");
+const CHANGES_IDS = new RegExp(`"(${ID_FIELDS.join("|")})":`);
 
 /** Passes every reference from one record to another through `map`, in place. */
 export function mapReferences(records: Records, map: (kind: RecordKind, id: number) => number): void {
   const one = (kind: RecordKind, id: number | null): number | null => (id === null ? null : map(kind, id));
   const taskList = (ids: unknown): number[] =>
-    ((ids ?? []) as number[]).map((id) => map("tasks", id)).sort((a, b) => a - b);
+    ((ids ?? []) as number[]).map((id) => map("tasks", id)).sort(ascending);
   const each = <K extends Kind>(kind: K, visit: (row: Records[K][number]) => void): void => {
     let index = 0;
     within(
@@ -24,7 +28,8 @@ export function mapReferences(records: Records, map: (kind: RecordKind, id: numb
     );
   };
   each("tasks", (task) => {
-    if (task.after.length > 0) task.after = taskList(task.after);
+    const fields: Partial<Record<keyof Task, unknown>> = task;
+    for (const field of ID_FIELDS) if (!isBlank(fields[field])) fields[field] = taskList(fields[field]);
   });
   each("messages", (message) => {
     message.replyTo = one("messages", message.replyTo);
@@ -41,9 +46,9 @@ export function mapReferences(records: Records, map: (kind: RecordKind, id: numb
     event.messageId = one("messages", event.messageId);
     event.handoffId = one("handoffs", event.handoffId);
     event.decisionId = one("decisions", event.decisionId);
-    if (!HOLDS_IDS.test(event.changes)) return;
+    if (!CHANGES_IDS.test(event.changes)) return;
     const changes: Changes = JSON.parse(event.changes);
-    for (const change of [changes.after, changes.waitingFor]) {
+    for (const change of ID_FIELDS.map((field) => changes[field])) {
       if (change)
         Object.assign(change, { from: change.from && taskList(change.from), to: taskList(change.to) });
     }

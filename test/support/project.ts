@@ -2,7 +2,7 @@ import { expect } from "bun:test";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { BINARY, isolatedEnv, mustRun, scratchFolder } from "../../scripts/scratch";
-import { connect } from "../../src/client/client";
+import { connect } from "../../src/client/connect";
 import { loadSettings } from "../../src/config/settings";
 
 /** `PIGEON_UNDER_TEST` points the suite at another build, such as the package on an older Bun. */

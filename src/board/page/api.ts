@@ -1,7 +1,10 @@
+import { treaty } from "@elysiajs/eden";
+import type { ChangeList } from "../../commands/changes/changes";
 import type { CATEGORIES } from "../../commands/table";
-import { type Failure, PigeonError } from "../../errors";
 import type { Input } from "../../input/fields";
-import type { Activity } from "../../model";
+import { type Failure, fromFailure, invalid, PigeonError } from "../../lib/errors";
+import { MAX_POLL_MS } from "../../server/protocol";
+import type { BoardApp } from "../server";
 import type { BoardFilters, BoardState } from "../state";
 
 type Operations = { [O in (typeof CATEGORIES)[keyof typeof CATEGORIES][number] as O["name"]]: O };
@@ -12,34 +15,36 @@ export type Call = <Name extends keyof Operations>(
   input: InputOf<Name>,
 ) => Promise<ReturnType<Operations[Name]["run"]>>;
 
-export const call: Call = async (name, input) => (await request(`/operations/${name}`, input)).json();
+type Reply<Data> = {
+  data: Data | null;
+  error: { status: unknown; value: unknown } | null;
+  response?: Response;
+};
 
-export async function fetchState(filters: BoardFilters): Promise<BoardState> {
-  return (await request("/state", filters)).json();
+const api = treaty<BoardApp>(location.origin, {
+  // Otherwise a title such as "2026-01-01" would come back as a Date.
+  parseDate: false,
+  headers: { authorization: `Bearer ${location.hash.slice(1)}` },
+});
+
+// One route serves every operation, so the result's type comes from the server's table of them.
+export const call = ((name, input) => answerTo(api.operations({ name }).post({ input }))) as Call;
+
+export function fetchState(filters: BoardFilters): Promise<BoardState> {
+  return answerTo(api.state.post(filters));
 }
 
-/** Runs until the stream ends. It uses `fetch` because `EventSource` cannot send the key. */
-export async function listen(onChanges: (changes: Activity[]) => void): Promise<void> {
-  const reader = (await request("/events")).body?.pipeThrough(new TextDecoderStream()).getReader();
-  let unread = "";
-  for (let chunk = await reader?.read(); chunk?.value; chunk = await reader?.read()) {
-    const events = (unread + chunk.value).split("\n\n");
-    unread = events.pop() ?? "";
-    for (const event of events) onChanges(JSON.parse(event.replace(/^data: /, "")));
-  }
+/** What happens after the cursor `since`. Without one it answers at once, with a cursor to start from. */
+export function nextChanges(since?: number): Promise<ChangeList> {
+  return answerTo(
+    api.changes.post({ input: { since, everything: true }, waitMs: since === undefined ? 0 : MAX_POLL_MS }),
+  );
 }
 
-async function request(path: string, body?: object): Promise<Response> {
-  const headers = { authorization: `Bearer ${location.hash.slice(1)}`, "content-type": "application/json" };
-  const reply = await fetch(path, {
-    method: body ? "POST" : "GET",
-    headers,
-    body: JSON.stringify(body),
-  }).catch(() => {
-    throw new PigeonError("network", "The board cannot be reached.");
-  });
-  if (reply.ok) return reply;
-  if (reply.status === 413) throw new PigeonError("invalid_input", "That is too much text.");
-  const { error }: { error: Failure } = await reply.json();
-  throw new PigeonError(error.code, error.message, error.hint);
+async function answerTo<Data>(request: Promise<Reply<Data>>): Promise<Exclude<Data, Response>> {
+  const { data, error, response } = await request;
+  if (!error) return data as Exclude<Data, Response>;
+  if (!response) throw new PigeonError("network", "The board cannot be reached.");
+  if (response.status === 413) throw invalid("That is too much text.");
+  throw fromFailure((error.value as { error: Failure }).error);
 }

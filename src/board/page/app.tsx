@@ -1,7 +1,9 @@
 import type { VNode } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { type Failure, toFailure } from "../../errors";
-import type { Status, Task } from "../../model";
+import { type Failure, toFailure } from "../../lib/errors";
+import type { Status } from "../../model/states";
+import { MOVES } from "../../model/states";
+import type { Task } from "../../model/task";
 import type { Card } from "../state";
 import { type Call, call, type InputOf } from "./api";
 import { Columns } from "./columns";
@@ -42,7 +44,7 @@ export function App(): VNode {
     } catch (error) {
       const failure = toFailure(error);
       // The project requires a field that a bare move does not give.
-      if (failure.hint?.includes("pigeon requirements")) setDialog({ move: input, title });
+      if (failure.needs?.some((field) => field !== "force")) setDialog({ move: input, title });
       else setRefusal({ ...failure, move: input });
       await refresh();
     }
@@ -52,7 +54,7 @@ export function App(): VNode {
   const move: Move = ({ id, status, title }, to) => {
     if (to === status) return;
     const input = { id, from: status, to };
-    if (to === "blocked" && status !== "done") setDialog({ move: input, title });
+    if (to === MOVES.block.to && MOVES.block.from.includes(status)) setDialog({ move: input, title });
     else sendMove(input, title);
   };
 
@@ -80,7 +82,7 @@ export function App(): VNode {
   const cards = (state?.cards ?? [])
     .filter((card) => matches(card, filters, state?.found ?? []))
     .map((card) => (card.id === moving?.id ? { ...card, status: moving.to } : card));
-  const override = refusal?.hint?.includes("--force") ? refusal.move : undefined;
+  const override = refusal?.needs?.includes("force") ? refusal.move : undefined;
 
   return (
     <>

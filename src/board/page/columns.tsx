@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { STATUSES, type Status } from "../../model";
+import type { Status } from "../../model/states";
+import { MOVES, STATUSES } from "../../model/states";
 import type { Card } from "../state";
 import type { Move } from "./app";
 import { CardView } from "./card";
@@ -17,7 +18,7 @@ interface Props {
 }
 
 const BATCH = 60;
-const MOVE_KEYS: Record<string, Status> = { c: "claimed", r: "pending", b: "blocked", d: "done" };
+const MOVE_KEYS = Object.fromEntries(Object.values(MOVES).map(({ key, to }) => [key, to]));
 const STEPS: Record<string, [columns: number, rows: number]> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
@@ -46,7 +47,9 @@ export function Columns({ cards, doneTotal, flashes, followed, onMove, onOpen }:
     if (!card || event.ctrlKey || event.metaKey || event.altKey) return;
     const column = STATUSES.indexOf(card.status);
     // The only way out of the last column is back to the first.
-    const beside = step && (card.status === "done" && step[0] < 0 ? "pending" : STATUSES[column + step[0]]);
+    const beside =
+      step &&
+      (MOVES.reopen.from.includes(card.status) && step[0] < 0 ? MOVES.reopen.to : STATUSES[column + step[0]]);
     const to = step && event.shiftKey ? beside : MOVE_KEYS[event.key];
     if (to) onMove(card, to);
     else if (step)

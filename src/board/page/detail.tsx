@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { TaskDetail } from "../../commands/history";
-import type { Status, Task } from "../../model";
+import type { TaskDetail } from "../../commands/tasks/show";
+import { MOVES } from "../../model/states";
+import type { Task } from "../../model/task";
 import { changeLines, describeTaskActivity } from "../../output/activity";
 import { type Call, call } from "./api";
 import type { Move } from "./app";
@@ -19,13 +20,6 @@ interface Props {
   onOpen: (id: number | null) => void;
   onEdit: (task: Task) => void;
 }
-
-const ACTIONS: Record<Status, Partial<Record<Status, string>>> = {
-  pending: { claimed: "Claim", blocked: "Block", done: "Finish" },
-  claimed: { done: "Finish", blocked: "Block", pending: "Release" },
-  blocked: { claimed: "Claim", done: "Finish", pending: "Release" },
-  done: { pending: "Reopen" },
-};
 
 /** Unsent comments, by task, for when its detail is opened again. */
 const drafts = new Map<number, string>();
@@ -73,11 +67,13 @@ export function Detail({ id, cursor, write, onMove, onOpen, onEdit }: Props): VN
           <Tags card={task} />
           <div class="actions">
             <span class={`state ${task.status}`}>{task.status}</span>
-            {Object.entries(ACTIONS[task.status]).map(([to, label]) => (
-              <button key={to} type="button" onClick={() => onMove(task, to as Status)}>
-                {label}
-              </button>
-            ))}
+            {Object.values(MOVES)
+              .filter(({ from, to }) => from.includes(task.status) && to !== task.status)
+              .map(({ to, label }) => (
+                <button key={to} type="button" onClick={() => onMove(task, to)}>
+                  {label}
+                </button>
+              ))}
             <button type="button" onClick={() => onEdit(task)}>
               Edit
             </button>

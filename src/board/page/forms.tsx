@@ -1,7 +1,11 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { toFailure } from "../../errors";
-import { PRIORITIES, type Task } from "../../model";
+import type { Editable } from "../../input/task-fields";
+import { BLANK_TASK, EDITABLE, holdsOf, TASK_FIELDS } from "../../input/task-fields";
+import { recordFrom } from "../../lib/collections";
+import { toFailure } from "../../lib/errors";
+import type { Task } from "../../model/task";
+import { PRIORITIES } from "../../model/task";
 import type { Call, InputOf } from "./api";
 
 type Values = Record<string, string>;
@@ -88,16 +92,14 @@ export function Field(props: {
 }
 
 export function TaskForm({ task, write, onClose }: DialogProps & { task: Task | null }): VNode {
-  // Spelled as the controls will report them, so that an untouched field is seen to be untouched.
   const initial: Values = {
-    title: task?.title.replace(/[\r\n]/g, "") ?? "",
-    note: task?.note?.replace(/\r\n?/g, "\n") ?? "",
-    priority: task?.priority ?? "normal",
-    labels: task?.labels.join(", ") ?? "",
-    url: task?.url ?? "",
-    after: task?.after.join(", ") ?? "",
+    ...recordFrom(EDITABLE, (field) => asTyped(task ?? BLANK_TASK, field)),
     intent: "",
   };
+  const control = (field: Editable): VNode => (
+    <TaskControl key={field} field={field} value={initial[field]} />
+  );
+  const isWide = (field: Editable): boolean => field === "title" || holdsOf(field) === "prose";
   const save = async (values: Values): Promise<void> => {
     // Only what was edited is sent, so another's change to a different field survives.
     const edits = Object.entries(values).filter(([key, value]) => value !== initial[key]);
@@ -108,27 +110,44 @@ export function TaskForm({ task, write, onClose }: DialogProps & { task: Task | 
   return (
     <Modal title={task ? `Edit #${task.id}` : "Add a task"} onClose={onClose}>
       <Form submit={task ? "Save" : "Add"} onSubmit={save} onCancel={onClose}>
-        <Field label="Title" name="title" value={initial.title} required />
-        <Field label="Note" name="note" value={initial.note} rows={5} />
-        <div class="pair">
-          <label>
-            Priority
-            <select name="priority">
-              {PRIORITIES.map((priority) => (
-                <option key={priority} selected={priority === initial.priority}>
-                  {priority}
-                </option>
-              ))}
-            </select>
-          </label>
-          <Field label="Labels, comma-separated" name="labels" value={initial.labels} />
-          <Field label="URL" name="url" value={initial.url} />
-          <Field label="After tasks, such as 3, 4" name="after" value={initial.after} />
-        </div>
+        {EDITABLE.filter(isWide).map(control)}
+        <div class="pair">{EDITABLE.filter((field) => !isWide(field)).map(control)}</div>
         <Field label="Why (intent)" name="intent" />
       </Form>
     </Modal>
   );
+}
+
+function TaskControl({ field, value }: { field: Editable; value?: string }): VNode {
+  const { label } = TASK_FIELDS[field].edit;
+  if (field !== "priority")
+    return (
+      <Field
+        label={label}
+        name={field}
+        value={value}
+        rows={holdsOf(field) === "prose" ? 5 : 0}
+        required={field === "title"}
+      />
+    );
+  return (
+    <label>
+      {label}
+      <select name={field}>
+        {PRIORITIES.map((priority) => (
+          <option key={priority} selected={priority === value}>
+            {priority}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+/** Spelled as its control will report it, so that an untouched field is seen to be untouched. */
+function asTyped(task: Partial<Task>, field: Editable): string {
+  const text = [task[field] ?? []].flat().join(", ");
+  return holdsOf(field) === "prose" ? text.replace(/\r\n?/g, "\n") : text.replace(/[\r\n]/g, "");
 }
 
 export function MoveForm({

@@ -1,8 +1,9 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
-import { clip } from "../../clip";
-import { type Failure, toFailure } from "../../errors";
-import { type Activity, HANDOFF_LISTS, type Handoff, isUnread, type Message } from "../../model";
+import { clip } from "../../lib/clip";
+import { type Failure, toFailure } from "../../lib/errors";
+import type { Activity } from "../../model/activity";
+import { HANDOFF_LISTS, type Handoff, isUnread, type Message } from "../../model/records";
 import { describeActivity } from "../../output/activity";
 import type { BoardState } from "../state";
 import type { Call } from "./api";

@@ -1,10 +1,10 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { messageOf } from "../../errors";
-import type { Activity } from "../../model";
+import { messageOf } from "../../lib/errors";
+import { pause } from "../../lib/pause";
+import type { Activity } from "../../model/activity";
 import { describeTaskActivity } from "../../output/activity";
-import { pause } from "../../pause";
 import type { BoardFilters, BoardState } from "../state";
-import { fetchState, listen } from "./api";
+import { fetchState, nextChanges } from "./api";
 
 export interface LiveBoard {
   state: BoardState | null;
@@ -41,12 +41,18 @@ export function useBoard(filters: BoardFilters): LiveBoard {
       );
     };
     const stayConnected = async (): Promise<void> => {
-      for (; ; await pause(RECONNECT_MS)) {
-        const ended = listen((changes) => {
+      // An empty answer comes now and then, which lets ages and stale marks move on.
+      for (let since: number | undefined; ; ) {
+        try {
+          const { changes, cursor } = await nextChanges(since);
+          since = cursor;
           setTrouble(null);
           loader.refresh().then(() => flash(changes));
-        });
-        setTrouble(await ended.then(() => "The connection was closed.", messageOf));
+        } catch (error) {
+          since = undefined;
+          setTrouble(messageOf(error));
+          await pause(RECONNECT_MS);
+        }
       }
     };
     stayConnected();

@@ -1,11 +1,26 @@
 import { sql } from "drizzle-orm";
-import { index, integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
-import { type Plan, PRIORITIES, STATUSES } from "../../model";
+import { customType, index, integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+import { STATUSES } from "../../model/states";
+import type { Plan } from "../../model/task";
+import { PRIORITIES } from "../../model/task";
 
 /** SQLite uses a partial or expression index only for a query that spells it the same way. */
 export const isActive = sql`status <> 'done'`;
 export const isReady = sql`status = 'pending' and waitingFor = '[]'`;
 export const urgency = sql`case priority when 'urgent' then 0 when 'high' then 1 when 'normal' then 2 else 3 end`;
+
+const commaSeparated = customType<{ data: string[]; driverData: string }>({
+  dataType: () => "text",
+  toDriver: String,
+  fromDriver: (stored) => (stored ? stored.split(",") : []),
+});
+
+/** In a prepared statement, Drizzle's own JSON mode would store null as the text "null". */
+const planJson = customType<{ data: Plan; driverData: string | null }>({
+  dataType: () => "text",
+  toDriver: (plan) => plan && JSON.stringify(plan),
+  fromDriver: (stored) => JSON.parse(String(stored)),
+});
 
 export const tasks = sqliteTable(
   "tasks",
@@ -18,8 +33,7 @@ export const tasks = sqliteTable(
     url: text(),
     claimedBy: text(),
     blockedBy: text(),
-    /** Comma-separated; empty when there are none. */
-    labels: text().notNull(),
+    labels: commaSeparated().notNull(),
     after: text({ mode: "json" }).$type<number[]>().notNull(),
     /** The unfinished part of `after`, stored so that the next ready task is one index probe away. */
     waitingFor: text({ mode: "json" }).$type<number[]>().notNull(),
@@ -28,7 +42,7 @@ export const tasks = sqliteTable(
     claimedAt: text(),
     blockedAt: text(),
     doneAt: text(),
-    plan: text({ mode: "json" }).$type<Plan>(),
+    plan: planJson(),
     // Last, so that reading the other columns never walks a long note's overflow pages.
     note: text(),
   },

@@ -1,7 +1,12 @@
-import { quote } from "../../errors";
-import type { Priority, Status } from "../../model";
-import { anyText, ignored, listOf, needed, recordOf, textAs, time, wholeNumber } from "../readers";
-import { type Issue, type IssueReader, NO_PLACE, type Tracker } from "./tracker";
+import { anyText, ignored, listOf, looseRecord, needed } from "../../input/loose";
+import { parse } from "../../input/parse";
+import { recordId } from "../../input/stored";
+import { time } from "../../input/time";
+import { coerce, text } from "../../input/types";
+import { quote } from "../../lib/errors";
+import type { Status } from "../../model/states";
+import type { Priority } from "../../model/task";
+import type { Issue, Tracker } from "./tracker";
 
 const STATUSES = new Map<string, Status>([
   ["open", "pending"],
@@ -22,15 +27,16 @@ const SHAPE = {
   design: anyText,
   acceptance_criteria: anyText,
   notes: anyText,
-  status: textAs(
-    (text) =>
-      text
+  status: text(
+    "text",
+    (word) =>
+      word
         .normalize("NFKC")
         .toLowerCase()
         .match(/\p{L}+/gu)
-        ?.join("_") ?? text,
+        ?.join("_") ?? word,
   ),
-  priority: textAs((text) => wholeNumber(text.replace(/^\s*p/i, ""))),
+  priority: text("text", (word) => parse(recordId, coerce(recordId, word.replace(/^\s*p/i, "")))),
   assignee: anyText,
   labels: listOf(anyText),
   external_ref: anyText,
@@ -38,63 +44,62 @@ const SHAPE = {
   updated_at: time,
   closed_at: time,
   close_reason: anyText,
-  comments: listOf(recordOf({ author: anyText, text: anyText, created_at: time })),
+  comments: listOf(looseRecord({ optional: { author: anyText, text: anyText, created_at: time } })),
   dependencies: listOf(
-    recordOf({ depends_on_id: anyText, type: textAs((text) => text.trim().toLowerCase()) }),
+    looseRecord({
+      optional: { depends_on_id: anyText, type: text("text", (word) => word.trim().toLowerCase()) },
+    }),
   ),
   dependency_count: ignored,
   dependent_count: ignored,
   comment_count: ignored,
 };
 
-export const beads: Tracker = {
+export const beads: Tracker<typeof SHAPE> = {
   name: "Beads",
-  reader(skip): IssueReader {
-    const read = recordOf(SHAPE, (key) => skip(`field ${quote(key)}`, NO_PLACE));
-    return (record): Issue | null => {
-      const issue = read(record);
-      const { status = "open", priority = 2, dependencies = [] } = issue;
-      const key = needed(issue.id, "id", HINT).trim();
-      if (status === "tombstone") {
-        skip("issue", "it was deleted");
-        return null;
-      }
-      if (!STATUSES.has(status))
-        skip(
-          `status ${quote(status)}`,
-          "Pigeon has no such status, so the task is blocked until you release it",
-        );
-      const blocking = dependencies.filter(({ type = "blocks" }) => type === "blocks");
-      for (const link of dependencies)
-        if (!blocking.includes(link)) skip(`${link.type} link`, "only blocking links order tasks");
-      const headed = (heading: string, text?: string): string | undefined => text && `${heading}:\n${text}`;
-      return {
-        key,
-        title: needed(issue.title, "title", HINT),
-        status: STATUSES.get(status) ?? "blocked",
-        priority: PRIORITIES[priority] ?? "low",
-        owner: issue.assignee,
-        url: issue.external_ref,
-        labels: issue.labels,
-        texts: [
-          issue.description,
-          headed("Design", issue.design),
-          headed("Acceptance criteria", issue.acceptance_criteria),
-          headed("Notes", issue.notes),
-        ],
-        createdAt: issue.created_at,
-        updatedAt: issue.updated_at,
-        doneAt: status === "closed" ? issue.closed_at : undefined,
-        comments: [
-          ...(issue.comments ?? []).map(({ author, text, created_at }) => ({
-            by: author,
-            text,
-            at: created_at,
-          })),
-          { text: issue.close_reason && `Closed: ${issue.close_reason}`, at: issue.closed_at },
-        ],
-        after: blocking.flatMap((link) => link.depends_on_id?.trim() ?? []),
-      };
+  shape: SHAPE,
+  toIssue(issue, skip): Issue | null {
+    const { status = "open", priority = 2, dependencies = [] } = issue;
+    const key = needed(issue.id, "id", HINT).trim();
+    if (status === "tombstone") {
+      skip("issue", "it was deleted");
+      return null;
+    }
+    if (!STATUSES.has(status))
+      skip(
+        `status ${quote(status)}`,
+        "Pigeon has no such status, so the task is blocked until you release it",
+      );
+    const blocking = dependencies.filter(({ type = "blocks" }) => type === "blocks");
+    for (const link of dependencies)
+      if (!blocking.includes(link)) skip(`${link.type} link`, "only blocking links order tasks");
+    const headed = (heading: string, text?: string): string | undefined => text && `${heading}:\n${text}`;
+    return {
+      key,
+      title: needed(issue.title, "title", HINT),
+      status: STATUSES.get(status) ?? "blocked",
+      priority: PRIORITIES[priority] ?? "low",
+      owner: issue.assignee,
+      url: issue.external_ref,
+      labels: issue.labels,
+      texts: [
+        issue.description,
+        headed("Design", issue.design),
+        headed("Acceptance criteria", issue.acceptance_criteria),
+        headed("Notes", issue.notes),
+      ],
+      createdAt: issue.created_at,
+      updatedAt: issue.updated_at,
+      doneAt: status === "closed" ? issue.closed_at : undefined,
+      comments: [
+        ...(issue.comments ?? []).map(({ author, text, created_at }) => ({
+          by: author,
+          text,
+          at: created_at,
+        })),
+        { text: issue.close_reason && `Closed: ${issue.close_reason}`, at: issue.closed_at },
+      ],
+      after: blocking.flatMap((link) => link.depends_on_id?.trim() ?? []),
     };
   },
 };

@@ -1,20 +1,14 @@
-import { quote } from "../../errors";
-import { isRecord } from "../../input/fields";
-import { pick } from "../../input/types";
-import type { Priority } from "../../model";
+import * as z from "zod/mini";
+import { anyText, ignored, listOf, looseRecord, needed } from "../../input/loose";
+import { reading } from "../../input/parse";
+import { recordId } from "../../input/stored";
+import { time } from "../../input/time";
+import type { Value } from "../../input/types";
+import { choice } from "../../input/types";
+import { isRecord } from "../../lib/collections";
+import type { Priority } from "../../model/task";
 import { omittedFrom } from "../new-task";
-import {
-  anyText,
-  ignored,
-  listOf,
-  needed,
-  type Reader,
-  recordOf,
-  textAs,
-  time,
-  wholeNumber,
-} from "../readers";
-import { type Issue, type IssueReader, NO_PLACE, type Tracker } from "./tracker";
+import type { Issue, Tracker } from "./tracker";
 
 const HINT =
   "Export with `gh issue list --state all --limit 9999 --json number,title,body,state,url,labels,comments,createdAt,updatedAt,closedAt`.";
@@ -33,26 +27,30 @@ const SOURCE_KEYS: Record<string, string[]> = {
   after: ["blockedBy"],
 };
 
-const named =
-  (key: string): Reader<string | undefined> =>
-  (value) =>
-    isRecord(value) ? recordOf({ [key]: anyText })(value)[key] : anyText(value);
+/** `gh` prints a label, a person or an issue as an object, of which one key matters. */
+function named(key: string): Value<string | undefined> {
+  const asObject = z.transform((given): unknown => (isRecord(given) ? given : { [key]: given }));
+  return reading(z.pipe(asObject, looseRecord({ optional: { [key]: anyText } })), (record) => record[key]);
+}
+
 /** `gh` prints some lists bare and some as `{ nodes }`. */
-const nodes =
-  <T>(read: Reader<T>): Reader<T[]> =>
-  (value) =>
-    listOf(read)(isRecord(value) && "nodes" in value ? (value.nodes ?? []) : value);
+function nodes<Item>(item: Value<Item>): Value<Item[]> {
+  return z.pipe(
+    z.transform((given) => (isRecord(given) && "nodes" in given ? (given.nodes ?? []) : given)),
+    listOf(item),
+  );
+}
 
 const SHAPE = {
   id: anyText,
-  number: wholeNumber,
+  number: recordId,
   url: anyText,
   title: anyText,
   body: anyText,
-  state: textAs((text) => pick(["open", "closed", "merged"], text)),
-  closed: (value: unknown): boolean => value === true,
+  state: choice(["open", "closed", "merged"]),
+  closed: z.transform((given) => given === true),
   labels: nodes(named("name")),
-  comments: nodes(recordOf({ author: named("login"), body: anyText, createdAt: time })),
+  comments: nodes(looseRecord({ optional: { author: named("login"), body: anyText, createdAt: time } })),
   blockedBy: nodes(named("url")),
   createdAt: time,
   updatedAt: time,
@@ -60,40 +58,37 @@ const SHAPE = {
   blocking: ignored,
 };
 
-export const github: Tracker = {
+export const github: Tracker<typeof SHAPE> = {
   name: "GitHub",
-  reader(skip): IssueReader {
-    const read = recordOf(SHAPE, (key) => skip(`field ${quote(key)}`, NO_PLACE));
-    return (record): Issue => {
-      const issue = read(record);
-      const title = needed(issue.title, "title", HINT);
-      const labels = issue.labels?.flatMap((label) => label ?? []) ?? [];
-      const ranks = labels.map((label) => label.slice(0, 40).replace(/^prio(rity)?\W*|\W*priority$/i, ""));
-      const closed = issue.state ? issue.state !== "open" : (issue.closed ?? issue.closedAt !== undefined);
-      return {
-        // A number alone would confuse the issues of two repositories.
-        key:
-          issue.url?.trim() ??
-          `#${needed(issue.number, "number", HINT)} ${issue.id ?? issue.createdAt ?? title}`,
-        title,
-        status: closed ? "done" : "pending",
-        priority: PRIORITY_LABELS.find(([pattern]) => ranks.some((rank) => pattern.test(rank)))?.[1],
-        url: issue.url?.trim(),
-        labels,
-        texts: [issue.body],
-        omitted: omittedFrom((field) =>
-          (SOURCE_KEYS[field] ?? [field]).some((key) => key in issue || key in (record as object)),
-        ),
-        createdAt: issue.createdAt,
-        updatedAt: issue.updatedAt,
-        doneAt: closed ? issue.closedAt : undefined,
-        comments: (issue.comments ?? []).map(({ author, body, createdAt }) => ({
-          by: author,
-          text: body,
-          at: createdAt,
-        })),
-        after: issue.blockedBy?.flatMap((url) => url ?? []) ?? [],
-      };
+  shape: SHAPE,
+  toIssue(issue, _skip, written): Issue {
+    const title = needed(issue.title, "title", HINT);
+    const labels = issue.labels?.flatMap((label) => label ?? []) ?? [];
+    const ranks = labels.map((label) => label.slice(0, 40).replace(/^prio(rity)?\W*|\W*priority$/i, ""));
+    const closed = issue.state ? issue.state !== "open" : (issue.closed ?? issue.closedAt !== undefined);
+    return {
+      // A number alone would confuse the issues of two repositories.
+      key:
+        issue.url?.trim() ??
+        `#${needed(issue.number, "number", HINT)} ${issue.id ?? issue.createdAt ?? title}`,
+      title,
+      status: closed ? "done" : "pending",
+      priority: PRIORITY_LABELS.find(([pattern]) => ranks.some((rank) => pattern.test(rank)))?.[1],
+      url: issue.url?.trim(),
+      labels,
+      texts: [issue.body],
+      omitted: omittedFrom((field) =>
+        (SOURCE_KEYS[field] ?? [field]).some((key) => key in issue || key in written),
+      ),
+      createdAt: issue.createdAt,
+      updatedAt: issue.updatedAt,
+      doneAt: closed ? issue.closedAt : undefined,
+      comments: (issue.comments ?? []).map(({ author, body, createdAt }) => ({
+        by: author,
+        text: body,
+        at: createdAt,
+      })),
+      after: issue.blockedBy?.flatMap((url) => url ?? []) ?? [],
     };
   },
 };

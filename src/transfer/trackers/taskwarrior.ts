@@ -1,8 +1,9 @@
-import { quote } from "../../errors";
-import { pick } from "../../input/types";
-import type { Priority } from "../../model";
-import { anyText, ignored, listOf, needed, recordOf, textAs, time } from "../readers";
-import { type Issue, type IssueReader, NO_PLACE, type Tracker } from "./tracker";
+import { anyText, ignored, listOf, looseRecord, needed } from "../../input/loose";
+import { reading } from "../../input/parse";
+import { time } from "../../input/time";
+import { choice, splitCommas, text } from "../../input/types";
+import type { Priority } from "../../model/task";
+import type { Issue, Tracker } from "./tracker";
 
 const HINT = "Expected the output of `task export`.";
 const PRIORITIES = new Map<string, Priority>([
@@ -10,17 +11,17 @@ const PRIORITIES = new Map<string, Priority>([
   ["L", "low"],
 ]);
 
-const uuid = textAs((text) => text.trim().toLowerCase());
+const uuid = text("text", (word) => word.trim().toLowerCase());
 const SHAPE = {
   uuid,
   description: anyText,
-  status: textAs((text) => pick(["pending", "waiting", "completed", "deleted", "recurring"], text)),
-  priority: textAs((text) => text.trim().toUpperCase()),
+  status: choice(["pending", "waiting", "completed", "deleted", "recurring"]),
+  priority: text("text", (word) => word.trim().toUpperCase()),
   project: anyText,
   tags: listOf(anyText),
   // An array since Taskwarrior 2.6, and comma-separated before.
-  depends: (value: unknown): string[] => listOf(uuid)(value).flatMap((list) => list.split(",")),
-  annotations: listOf(recordOf({ entry: time, description: anyText })),
+  depends: reading(listOf(uuid), splitCommas),
+  annotations: listOf(looseRecord({ optional: { entry: time, description: anyText } })),
   entry: time,
   modified: time,
   start: time,
@@ -31,44 +32,41 @@ const SHAPE = {
   urgency: ignored,
 };
 
-export const taskwarrior: Tracker = {
+export const taskwarrior: Tracker<typeof SHAPE> = {
   name: "Taskwarrior",
-  reader(skip): IssueReader {
-    const read = recordOf(SHAPE, (key) => skip(`field ${quote(key)}`, NO_PLACE));
-    return (record): Issue | null => {
-      const task = read(record);
-      const key = needed(task.uuid, "uuid", HINT);
-      if (task.status === "deleted" || task.status === "recurring") {
-        skip(
-          "task",
-          task.status === "deleted" ? "it was deleted" : "it is only the template of a recurring task",
-        );
-        return null;
-      }
-      const done = task.status === "completed";
-      // Since 2.6 a waiting task is exported as pending, with a wait date in the future.
-      const waiting = task.status === "waiting" || Date.parse(task.wait ?? "") > Date.now();
-      return {
-        key,
-        title: needed(task.description, "description", HINT),
-        status: done ? "done" : waiting ? "blocked" : task.start ? "claimed" : "pending",
-        priority: PRIORITIES.get(task.priority ?? ""),
-        labels: task.tags,
-        texts: [
-          task.project && `Project: ${task.project}`,
-          task.due && `Due: ${task.due}`,
-          task.wait && `Wait until: ${task.wait}`,
-        ],
-        createdAt: task.entry,
-        updatedAt: task.modified,
-        claimedAt: task.start,
-        doneAt: done ? task.end : undefined,
-        comments: (task.annotations ?? []).map(({ entry, description }) => ({
-          at: entry,
-          text: description,
-        })),
-        after: task.depends ?? [],
-      };
+  shape: SHAPE,
+  toIssue(task, skip): Issue | null {
+    const key = needed(task.uuid, "uuid", HINT);
+    if (task.status === "deleted" || task.status === "recurring") {
+      skip(
+        "task",
+        task.status === "deleted" ? "it was deleted" : "it is only the template of a recurring task",
+      );
+      return null;
+    }
+    const done = task.status === "completed";
+    // Since 2.6 a waiting task is exported as pending, with a wait date in the future.
+    const waiting = task.status === "waiting" || Date.parse(task.wait ?? "") > Date.now();
+    return {
+      key,
+      title: needed(task.description, "description", HINT),
+      status: done ? "done" : waiting ? "blocked" : task.start ? "claimed" : "pending",
+      priority: PRIORITIES.get(task.priority ?? ""),
+      labels: task.tags,
+      texts: [
+        task.project && `Project: ${task.project}`,
+        task.due && `Due: ${task.due}`,
+        task.wait && `Wait until: ${task.wait}`,
+      ],
+      createdAt: task.entry,
+      updatedAt: task.modified,
+      claimedAt: task.start,
+      doneAt: done ? task.end : undefined,
+      comments: (task.annotations ?? []).map(({ entry, description }) => ({
+        at: entry,
+        text: description,
+      })),
+      after: task.depends ?? [],
     };
   },
 };

@@ -1,11 +1,15 @@
-import { clip } from "../../clip";
 import { stableUid } from "../../db/uid";
-import { invalid, within } from "../../errors";
-import { unique } from "../../input/types";
+import type { Loose, Shape } from "../../input/loose";
+import { looseRecord } from "../../input/loose";
+import { parse } from "../../input/parse";
+import type { Value } from "../../input/types";
 import * as values from "../../input/values";
+import { clip } from "../../lib/clip";
+import { ascending, unique } from "../../lib/collections";
+import { invalid, quote, within } from "../../lib/errors";
 import { type Bundle, type Row, SkipList } from "../bundle";
-import { madeUpEvent } from "../history";
 import type { Placed } from "../json";
+import { madeUpEvent } from "../merge/history";
 import { completeTask, type PartialTask } from "../new-task";
 
 export interface Comment {
@@ -32,24 +36,26 @@ export interface Issue
   after: string[];
 }
 
-/** Null for a record that it has skipped. */
-export type IssueReader = (record: unknown) => Issue | null;
+type Skip = (noun: string, why: string) => void;
 
-export interface Tracker {
+export interface Tracker<Keys extends Shape = Shape> {
   name: string;
-  reader(skip: (noun: string, why: string) => void): IssueReader;
+  /** The keys of one of its records. Any other is reported as left out. */
+  shape: Keys;
+  /** Null for a record that it has skipped. `written` still has the keys that are null or blank. */
+  toIssue(record: Loose<Record<never, Value>, Keys>, skip: Skip, written: object): Issue | null;
 }
-
-export const NO_PLACE = "Pigeon has no such field";
 
 export function readTracker(tracker: Tracker, records: readonly Placed[], now: string): Bundle {
   const skipped = new SkipList();
   const issues = new Map<string, Issue & { place: string }>();
   let current = "";
-  const read = tracker.reader((noun, why) => skipped.add(noun, why, current));
+  const skip: Skip = (noun, why) => skipped.add(noun, why, current);
+  const onUnknown = (key: string): void => skip(`field ${quote(key)}`, "Pigeon has no such field");
+  const schema = looseRecord({ optional: tracker.shape, onUnknown });
   for (const { value, place } of records) {
     current = place;
-    const issue = within(place, () => read(value));
+    const issue = within(place, () => tracker.toIssue(parse(schema, value), skip, value as object));
     if (issue && issues.has(issue.key))
       throw invalid(`${place}: ${issue.key} is already on ${issues.get(issue.key)?.place}.`);
     if (issue) issues.set(issue.key, Object.assign(issue, { place }));
@@ -75,7 +81,7 @@ export function readTracker(tracker: Tracker, records: readonly Placed[], now: s
     const absentBlockers = issue.after
       .filter((key) => !idOf.has(key))
       .map((key) => ({ uid: stableUid(`${tracker.name} ${key}`), link: `${issue.key} → ${key}` }));
-    const after = unique(issue.after.flatMap((key) => idOf.get(key) ?? [])).sort((a, b) => a - b);
+    const after = unique(issue.after.flatMap((key) => idOf.get(key) ?? [])).sort(ascending);
     const origin = `${tracker.name} ${issue.key}`;
     within(issue.place, () => {
       const task = completeTask(
@@ -96,7 +102,7 @@ function taskOf(
   { id, uid, origin, after, absentBlockers }: Omit<PartialTask, "title">,
 ): PartialTask {
   const { status, priority, createdAt, updatedAt, claimedAt, doneAt, omitted } = issue;
-  const title = within("title", () => values.title.read(clip(issue.title.trim(), values.LIMITS.title)));
+  const title = within("title", () => parse(values.title, clip(issue.title.trim(), values.LIMITS.title)));
   const isLink = issue.url !== undefined && /^https?:/.test(issue.url) && values.isUrl(issue.url);
   const texts = [
     title === issue.title.trim() ? undefined : issue.title,
@@ -118,9 +124,12 @@ function taskOf(
     doneAt,
     title,
     url: (isLink && issue.url) || null,
-    note: within("description", () => values.note.read(texts.filter((text) => text?.trim()).join("\n\n"))),
+    note: within("description", () => parse(values.note, texts.filter((text) => text?.trim()).join("\n\n"))),
     labels: within("labels", () =>
-      values.labels.read((issue.labels ?? []).map((label) => label.replace(/,\s*/g, " "))).join(),
+      parse(
+        values.labels,
+        (issue.labels ?? []).map((label) => label.replace(/,\s*/g, " ")),
+      ),
     ),
     claimedBy: issue.status === "pending" ? null : values.nameFrom(issue.owner),
   };
@@ -134,7 +143,7 @@ function commentEvents(issue: Issue, task: Row<"tasks">): Row<"events">[] {
           at: at ?? task.updatedAt,
           by: values.nameFrom(by),
           taskId: task.id,
-          text: within("comment", () => values.body.read(text)),
+          text: within("comment", () => parse(values.body, text)),
         })
       : [],
   );

@@ -1,0 +1,60 @@
+import { initQueue, queueStatus } from "../commands/queue/status";
+import { hasBytes } from "../config/files";
+import { remoteOf } from "../config/settings";
+import { by } from "../input/values";
+import { type Fact, factLines } from "../output/facts";
+import type { Screen } from "../output/screen";
+import { originOf, pathFacts, remoteFact, shownConfig } from "../output/settings";
+import { countLines } from "../output/tasks";
+import { oneLine } from "../output/text";
+import { command, type Report } from "./command";
+
+export const status = command({
+  summary: queueStatus.summary,
+  examples: ["pigeon status", "pigeon status --by codex --json"],
+  fields: queueStatus.input,
+  async run({ args, session }): Promise<Report> {
+    const remote = remoteOf(await session.settings());
+    const data = { ...(await session.call(queueStatus, args)), remote };
+    const remark = remote ? `at ${remote}` : hasBytes(data.db) ? undefined : "not created yet";
+    const lines = (screen: Screen): string[] => [
+      ...factLines([["Queue", data.db, remark]], screen),
+      ...countLines(data, screen),
+    ];
+    return { data, lines };
+  },
+});
+
+export const init = command({
+  summary: initQueue.summary,
+  examples: ["pigeon init"],
+  fields: {},
+  async run({ session }): Promise<Report> {
+    const data = { ...(await session.call(initQueue, {})), remote: remoteOf(await session.settings()) };
+    return { data, lines: () => [`Queue ready at ${oneLine(data.remote ?? data.db)}`] };
+  },
+});
+
+export const whoami = command({
+  summary: "Show your name, the queue and the remote, and where each came from",
+  examples: ["pigeon whoami", "PIGEON_BY=claude pigeon whoami"],
+  fields: { by },
+  async run({ session }): Promise<Report> {
+    const settings = await session.settings();
+    const data = {
+      by: settings.by.value,
+      source: settings.by.source,
+      db: settings.db.value,
+      dbOrigin: settings.db.origin,
+      remote: remoteOf(settings),
+      config: shownConfig(settings),
+    };
+    const name: Fact = data.by
+      ? ["Name", data.by, originOf(settings.by)]
+      : ["Name", "none", "set one with `pigeon config --by NAME`"];
+    return {
+      data,
+      lines: (screen) => factLines([name, remoteFact(settings), ...pathFacts(settings, data.remote)], screen),
+    };
+  },
+});

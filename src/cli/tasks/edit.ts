@@ -1,0 +1,54 @@
+import { addTask, updateTask } from "../../commands/tasks/edit";
+import { optional } from "../../input/fields";
+import * as values from "../../input/values";
+import { invalid } from "../../lib/errors";
+import type { Task } from "../../model/task";
+import { headline } from "../../output/tasks";
+import { plural } from "../../output/text";
+import type { Report } from "../command";
+import { command, simpleCommand } from "../command";
+
+export const add = command({
+  summary: "Add a pending task, or a file of them",
+  examples: [
+    'pigeon add "Fix the flaky login test"',
+    'pigeon add "Ship 1.2" --url https://example.com/pr/7 --priority high --labels release,npm --after 3,4',
+    "pigeon add --file plan.md --labels v2",
+  ],
+  fields: {
+    ...addTask.input,
+    title: optional(values.title, addTask.input.title.about),
+    file: optional(values.path, "Add one task for each line or list item of this file; - for stdin"),
+  },
+  positional: ["title"],
+  async run({ args: { title, file, ...details }, session }): Promise<Report> {
+    if (file === undefined) {
+      if (title === undefined)
+        throw invalid("TITLE is missing.", 'Write `pigeon add "What needs doing"`, or use --file.');
+      const data = await session.call(addTask, { ...details, title });
+      return { data, lines: (screen) => headline("Added", data.task, screen) };
+    }
+    if (title !== undefined) throw invalid("TITLE and --file cannot be combined.", "Use one of them.");
+    const list = await (await import("../input-file")).readInputFile(file);
+    const data = await session.call((await import("../../commands/tasks/bulk")).addTasks, {
+      ...details,
+      list,
+    });
+    return { data, lines: () => [addedSummary(data.tasks)] };
+  },
+});
+
+export const update = simpleCommand(updateTask, {
+  examples: [
+    'pigeon update 8 --note "root cause found" --priority urgent',
+    'pigeon update 8 --url "" --after ""',
+  ],
+  positional: ["id"],
+  lines: ({ task }, screen) => headline("Updated", task, screen),
+});
+
+function addedSummary(tasks: readonly Task[]): string {
+  const finished = tasks.filter((task) => task.status === "done").length;
+  const range = tasks.length > 1 ? `#${tasks[0]?.id} to #${tasks.at(-1)?.id}` : `#${tasks[0]?.id}`;
+  return `Added ${plural(tasks.length, "task")}, ${range}${finished > 0 ? `, ${finished} already done` : ""}`;
+}

@@ -1,0 +1,66 @@
+import { expandPath } from "../../config/settings";
+import { optional } from "../../input/fields";
+import { path } from "../../input/values";
+import { invalid } from "../../lib/errors";
+import { canonical, writeAtomically } from "../../lib/file-system";
+import { withProgress } from "../../output/progress";
+import { notify, STDOUT, write } from "../../output/stream";
+import { oneLine, plural } from "../../output/text";
+import { parseJson } from "../../transfer/json";
+import { readSnapshot } from "../../transfer/snapshot/read";
+import { writeSnapshot } from "../../transfer/snapshot/write";
+import { command, group, type Report } from "../command";
+import { isDatabase, MAX_INPUT_BYTES } from "../input-file";
+import { file, localQueue, mergeFrom, parseFile } from "./merge";
+
+const exportSnapshot = command({
+  summary: "Write the whole queue as JSON",
+  examples: [
+    "pigeon snapshot export --file pigeon.snapshot.json",
+    "pigeon snapshot export | gzip > backup.json.gz",
+  ],
+  fields: { file: optional(path, "Where to write it (default: stdout)") },
+  async run({ args, session }): Promise<Report | null> {
+    const queue = await localQueue(session);
+    const target = args.file === undefined || args.file === "-" ? null : expandPath(args.file);
+    const isQueueFile = (file: string): boolean =>
+      ["", "-wal", "-shm"].some((suffix) => canonical(file) === canonical(queue.place) + suffix);
+    if (target && (isQueueFile(target) || (await isDatabase(target))))
+      throw invalid(`${target} is a database, and would be overwritten.`, "Choose another --file.");
+    const { chunks, counts } = await withProgress((progress) =>
+      queue.use(false, (connection) =>
+        connection.transaction("read", () => writeSnapshot(connection.db, progress)),
+      ),
+    );
+    if (chunks.reduce((bytes, chunk) => bytes + Buffer.byteLength(chunk), 0) > MAX_INPUT_BYTES) {
+      await notify(
+        "This snapshot is over the 512 MiB that can be imported. Back up the .db file too; `pigeon db merge` reads that.",
+      );
+    }
+    if (!target) {
+      for (const chunk of chunks) if (!(await write(STDOUT, chunk))) break;
+      return null;
+    }
+    writeAtomically(target, chunks);
+    const summary = `Exported ${plural(counts.tasks ?? 0, "task")} and ${plural(counts.messages ?? 0, "message")} to ${target}`;
+    return { data: { file: target, counts }, lines: () => [oneLine(summary)] };
+  },
+});
+
+const importSnapshot = command({
+  summary: "Restore a snapshot, or merge it into a queue in use",
+  examples: ["pigeon snapshot import --file pigeon.snapshot.json"],
+  fields: { file },
+  run: ({ args, session }): Promise<Report> =>
+    mergeFrom(session, true, async (progress) => {
+      const bundle = await parseFile(args.file, (text, now) => readSnapshot(parseJson(text), now, progress));
+      // Reading leaves garbage several times the file's size, and with memory to spare Bun would keep it all.
+      Bun.gc(true);
+      return bundle;
+    }),
+});
+
+export const snapshot = group("Back up, restore or move a queue as JSON", {
+  export: exportSnapshot,
+  import: importSnapshot,
+});

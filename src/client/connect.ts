@@ -1,0 +1,16 @@
+import type { Client } from "../commands/client";
+import { remoteOf, type Settings } from "../config/settings";
+import { LocalQueue } from "./local";
+
+export interface ClientOptions {
+  settings: Settings;
+  /** For a command that keeps running, and may outlive the queue's file. */
+  lasting?: boolean;
+  /** Told what the user should know, such as that a call has just created the queue. */
+  onNotice?: (text: string) => void;
+}
+
+export async function connect(options: ClientOptions): Promise<Client> {
+  const url = remoteOf(options.settings);
+  return url ? new (await import("./remote")).RemoteQueue(url, options) : new LocalQueue(options);
+}

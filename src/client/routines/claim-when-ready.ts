@@ -1,0 +1,70 @@
+import type { Client } from "../../commands/client";
+import { queueStatus } from "../../commands/queue/status";
+import type { Moved } from "../../commands/tasks/apply-move";
+import { claimTask, undoClaim } from "../../commands/tasks/claims";
+import { showTask } from "../../commands/tasks/show";
+import type { Parsed } from "../../input/fields";
+import { timeout } from "../../input/values";
+import { PigeonError } from "../../lib/errors";
+import { pause } from "../../lib/pause";
+import { STATES } from "../../model/states";
+import type { Task } from "../../model/task";
+import { outlastOutage } from "./outage";
+import { defineRoutine } from "./routine";
+
+/** The waiter makes the claim itself, so one that has died cannot be handed a task. */
+export const claimWhenReady = defineRoutine({
+  name: "claimWhenReady",
+  summary: "Wait until a matching task is ready, and claim it",
+  input: { ...claimTask.input, timeout },
+  async run({
+    client,
+    input: { timeout: timeoutMs = Number.POSITIVE_INFINITY, ...claim },
+    signal,
+  }): Promise<Moved> {
+    const deadline = performance.now() + timeoutMs;
+    let { cursor } = await client.call(queueStatus, {});
+    for (;;) {
+      const claimed = await outlastOutage({ deadline, signal }, () => tryClaim(client, claim));
+      if (claimed) return unlessAborted(client, claimed, signal);
+      if (performance.now() >= deadline)
+        throw new PigeonError(
+          "timeout",
+          `No task became ready within ${timeoutMs} ms.`,
+          "`pigeon list` shows the queue.",
+        );
+      ({ cursor } = await outlastOutage({ deadline, signal }, () =>
+        client.changes(
+          { since: cursor, everything: true },
+          { timeoutMs: deadline - performance.now(), signal },
+        ),
+      ));
+    }
+  },
+});
+
+/** Undoes a claim that its worker will never learn of. */
+export async function giveBack(client: Client, task: Task): Promise<void> {
+  await client.call(undoClaim, { id: task.id, claimedAt: task.updatedAt });
+}
+
+/** Null when waiting could help. */
+async function tryClaim(client: Client, claim: Parsed<typeof claimTask.input>): Promise<Moved | null> {
+  try {
+    return await client.call(claimTask, claim);
+  } catch (error) {
+    if (!(error instanceof PigeonError)) throw error;
+    if (error.code === "nothing_to_claim") return null;
+    if (error.code !== "conflict" || claim.id === undefined) throw error;
+    if (!STATES[(await client.call(showTask, { id: claim.id })).task.status].active) throw error;
+    return null;
+  }
+}
+
+async function unlessAborted(client: Client, claimed: Moved, signal?: AbortSignal): Promise<Moved> {
+  // A signal that came while the claim waited for the lock is handled only on the next turn of the loop.
+  await pause(1);
+  if (!signal?.aborted) return claimed;
+  await giveBack(client, claimed.task);
+  throw signal.reason;
+}

@@ -1,0 +1,79 @@
+import { linkCommits, oldestTaskTime, type SeenCommit } from "../../commands/commits/commits";
+import { commitMentions } from "../../commands/tasks/mentions";
+import { findRepository } from "../../config/discover";
+import { stableUid } from "../../db/uid";
+import { LIMITS } from "../../input/values";
+import { clip } from "../../lib/clip";
+import { messageOf, PigeonError } from "../../lib/errors";
+import type { Commit } from "../../model/records";
+import { defineRoutine } from "./routine";
+
+/** Small enough for one request to a server. */
+const BATCH = 250;
+const LOG = [
+  ...["git", "log", "--branches", "--ignore-missing", "HEAD", "--extended-regexp", "--grep=#[0-9]"],
+  ...["--no-show-signature", "--no-notes", "--encoding=UTF-8", "-z", "--format=%H%n%at%n%an%n%ae%n%B", "--"],
+];
+
+export const syncGitActivity = defineRoutine({
+  name: "syncGitActivity",
+  summary: "Link the commits that mention #N to their tasks",
+  input: {},
+  async run({ client }): Promise<{ linked: Commit[] }> {
+    const seen = await mentioningCommits();
+    const { createdAt } = seen.length > 0 ? await client.call(oldestTaskTime, {}) : { createdAt: null };
+    const commits = seen.filter(({ authoredAt }) => createdAt && authoredAt >= createdAt.slice(0, 19));
+    const linked: Commit[] = [];
+    for (let start = 0; start < commits.length; start += BATCH) {
+      linked.push(
+        ...(await client.call(linkCommits, { commits: commits.slice(start, start + BATCH) })).linked,
+      );
+    }
+    return { linked };
+  },
+});
+
+/** Oldest first. Of a commit and its rebased copies, only the newest copy. */
+async function mentioningCommits(): Promise<SeenCommit[]> {
+  const commits = new Map<string, SeenCommit>();
+  for (const entry of (await gitLog()).split("\0")) {
+    const [hash = "", seconds, author = "", email, ...lines] = entry.split("\n");
+    const message = lines.join("\n").trim();
+    const tasks = commitMentions(message);
+    const identity = stableUid(`${seconds} ${email} ${message}`);
+    if (tasks.length === 0 || commits.has(identity)) continue;
+    const authoredAt = new Date(Number(seconds) * 1000).toISOString();
+    const [subject = ""] = message.split("\n");
+    commits.set(identity, {
+      hash,
+      identity,
+      author: clip(author || "unknown", LIMITS.name),
+      authoredAt,
+      subject: clip(subject, LIMITS.title),
+      tasks,
+    });
+  }
+  return [...commits.values()].reverse();
+}
+
+async function gitLog(): Promise<string> {
+  const failure = (cause: string): PigeonError =>
+    new PigeonError(
+      "git",
+      `Cannot read Git's history: ${cause}.`,
+      "Run it inside a Git repository, with `git` on the PATH.",
+    );
+  if (!(await findRepository(process.cwd()))) throw failure("this is not a Git repository");
+  try {
+    const git = Bun.spawn(LOG, { stderr: "pipe" });
+    const [log, complaint, exitCode] = await Promise.all([
+      new Response(git.stdout).text(),
+      new Response(git.stderr).text(),
+      git.exited,
+    ]);
+    if (exitCode !== 0) throw new Error(complaint.trim());
+    return log;
+  } catch (error) {
+    throw failure(messageOf(error));
+  }
+}

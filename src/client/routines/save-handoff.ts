@@ -1,0 +1,48 @@
+import { storeHandoff, type TouchedTask } from "../../commands/handoffs/handoffs";
+import { optional } from "../../input/fields";
+import { toggle } from "../../input/types";
+import { messageOf } from "../../lib/errors";
+import type { Commit, Handoff } from "../../model/records";
+import { syncGitActivity } from "./git";
+import { defineRoutine } from "./routine";
+
+export interface SavedHandoff {
+  handoff: Handoff;
+  touched: TouchedTask[];
+  linked: Commit[];
+  /** Why no commits could be linked. The handoff is saved all the same. */
+  gitError: string | null;
+  resumePrompt: string;
+}
+
+export const saveHandoff = defineRoutine({
+  name: "saveHandoff",
+  summary: "Save a handoff, link new commits and get a resume prompt",
+  input: {
+    ...storeHandoff.input,
+    syncGit: optional(toggle, "false for a checkpoint that skips Git and the report"),
+  },
+  async run({ client, input: { syncGit = true, ...content } }): Promise<SavedHandoff> {
+    const { handoff, touched } = await client.call(storeHandoff, content);
+    const saved = {
+      handoff,
+      touched: [],
+      linked: [],
+      gitError: null,
+      resumePrompt: resumePrompt(handoff, client.place),
+    };
+    if (!syncGit) return saved;
+    const git = await syncGitActivity
+      .run({ client, input: {} })
+      .catch((error: unknown) => ({ gitError: messageOf(error) }));
+    return { ...saved, touched, ...git };
+  },
+});
+
+function resumePrompt({ id, by }: Handoff, place: string): string {
+  const name = by && (/^[\w.-]+$/.test(by) ? by : `'${by.replaceAll("'", "'\\''")}'`);
+  return [
+    `Resume work on the Pigeon queue at ${place}, from handoff ${id}${by ? ` by ${by}` : ""}.`,
+    `Call briefMe (or run \`pigeon brief${name ? ` --by ${name}` : ""}\`) first, then take up its next steps.`,
+  ].join("\n");
+}

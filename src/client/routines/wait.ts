@@ -1,0 +1,45 @@
+import { markAnnounced, since } from "../../commands/changes/changes";
+import { viewFields } from "../../commands/changes/view";
+import { timeout } from "../../input/values";
+import { invalid, PigeonError } from "../../lib/errors";
+import type { Activity } from "../../model/activity";
+import { outlastOutage } from "./outage";
+import { defineRoutine } from "./routine";
+
+export const waitForChanges = defineRoutine({
+  name: "waitForChanges",
+  summary: "Block until the visible tasks or watched messages change",
+  input: { ...viewFields, since, timeout },
+  async run({ client, input, signal }): Promise<{ changes: Activity[]; cursor: number }> {
+    const { timeout: timeoutMs = Number.POSITIVE_INFINITY, ...query } = input;
+    if (query.hideTasks && query.hideMessages) {
+      throw invalid(
+        "With tasks and messages both hidden there is nothing to wait for.",
+        "Drop one of the two flags.",
+      );
+    }
+    const deadline = performance.now() + timeoutMs;
+    let found = await client.changes(query, { timeoutMs: 0, signal });
+    // What had already happened is looked through even after the time is up.
+    while (found.changes.length === 0 && (found.behind || performance.now() < deadline)) {
+      found = await outlastOutage({ deadline, signal }, () =>
+        client.changes(
+          { ...query, since: found.cursor },
+          { timeoutMs: deadline - performance.now(), signal },
+        ),
+      );
+    }
+    const { changes, cursor, unannounced } = found;
+    signal?.throwIfAborted();
+    if (changes.length === 0) {
+      throw new PigeonError(
+        "timeout",
+        `Nothing changed within ${timeoutMs} ms.`,
+        `Resume with \`pigeon wait --since ${cursor}\`.`,
+      );
+    }
+    if (query.by && unannounced.length > 0)
+      await client.call(markAnnounced, { name: query.by, ids: unannounced });
+    return { changes, cursor };
+  },
+});

@@ -1,0 +1,90 @@
+import { and, eq, gt, not } from "drizzle-orm";
+import type { Db } from "../../db/connection";
+import { among } from "../../db/queries";
+import { events } from "../../db/schema/events";
+import { messages } from "../../db/schema/messages";
+import { optional, required } from "../../input/fields";
+import { toggle } from "../../input/types";
+import * as values from "../../input/values";
+import { unique } from "../../lib/collections";
+import { invalid } from "../../lib/errors";
+import type { Activity } from "../../model/activity";
+import { currentCursor, selectActivity } from "../events/activity";
+import { lists, matchingMessages } from "../messages/filters";
+import { findMessageRow, selectMessages } from "../messages/messages";
+import { defineOperation } from "../operation";
+import { viewTest } from "./in-view";
+import { type View, viewFields } from "./view";
+
+export interface ChangeList {
+  changes: Activity[];
+  /** Pass it as `since` to get what follows. */
+  cursor: number;
+  /** True when there are later events that this answer has not looked at. */
+  behind: boolean;
+  /** The messages among the changes that mention the caller and that no `wait` has reported. */
+  unannounced: number[];
+}
+
+/** The most events looked at in one answer, so that a long backlog cannot stall a server. */
+const PAGE = 500;
+
+export const since = optional(values.cursor, "Resume from the cursor that status, list or wait gave");
+
+export const listChanges = defineOperation({
+  name: "listChanges",
+  summary: "List what has changed in a view since a cursor",
+  writes: false,
+  input: { ...viewFields, since, everything: optional(toggle, "Every change, whatever the view") },
+  run({ input, ...context }): ChangeList {
+    const { db } = context;
+    const latest = currentCursor({ db });
+    const start = input.since ?? latest;
+    if (start > latest) {
+      throw invalid(
+        `Cursor ${start} is ahead of this queue, which is at ${latest}.`,
+        "Take a new one from `pigeon status`.",
+      );
+    }
+    const inView = input.everything ? (): boolean => true : viewTest({ ...context, view: input });
+    const page = selectActivity({ db, where: gt(events.id, start), limit: PAGE });
+    const changes = page.filter(inView);
+    const cursor = page.at(-1)?.id ?? latest;
+    const mentions = unannouncedMentions({ db, view: input }).filter((entry) => entry.id <= cursor);
+    const earlier = mentions.filter((entry) => !changes.some((change) => change.id === entry.id));
+    return {
+      changes: [...earlier, ...changes],
+      cursor,
+      behind: cursor < latest,
+      unannounced: mentions.flatMap((entry) => entry.messageId ?? []),
+    };
+  },
+});
+
+/** Bookkeeping, not a change: it writes no event, or it would wake the waiters it is about. */
+export const markAnnounced = defineOperation({
+  name: "markAnnounced",
+  summary: "Note that `wait` has reported these mentions",
+  writes: true,
+  input: { name: required(values.name, "Whose mentions"), ids: required(values.refs, "The messages") },
+  run({ input, db }): object {
+    for (const id of input.ids) {
+      const row = findMessageRow({ db, id });
+      const announcedTo = unique([...row.announcedTo, input.name]).sort();
+      db.update(messages).set({ announcedTo }).where(eq(messages.id, row.id)).run();
+    }
+    return {};
+  },
+});
+
+function unannouncedMentions(options: { db: Db; view: View }): Activity[] {
+  const { db, view } = options;
+  if (view.by === undefined || view.hideMessages) return [];
+  const where = and(
+    matchingMessages({ by: view.by, mentioned: view.by, unread: true }),
+    not(lists({ column: messages.announcedTo, name: view.by })),
+  );
+  const ids = selectMessages({ db, where, limit: PAGE }).map((row) => row.id);
+  if (ids.length === 0) return [];
+  return selectActivity({ db, where: and(among(events.messageId, ids), eq(events.kind, "messaged")) });
+}

@@ -1,0 +1,35 @@
+import { and, eq, gt } from "drizzle-orm";
+import { events } from "../../db/schema/events";
+import { tasks } from "../../db/schema/tasks";
+import { optional } from "../../input/fields";
+import * as values from "../../input/values";
+import type { Activity } from "../../model/activity";
+import { findRow } from "../find";
+import { defineOperation } from "../operation";
+import { offset } from "../paging";
+import { currentCursor, newestActivity } from "./activity";
+
+export const listActivity = defineOperation({
+  name: "listActivity",
+  summary: "Show recent activity, oldest first",
+  writes: false,
+  input: {
+    task: optional(values.ref, "Only this task"),
+    by: optional(values.name, "Only what this name did"),
+    since: optional(values.cursor, "Everything after this cursor"),
+    limit: optional(values.count, "How many of the newest entries (default 20 without --since)"),
+    offset,
+  },
+  run({ input, ...context }): { events: Activity[]; more: boolean; cursor: number } {
+    const where = and(
+      input.task === undefined
+        ? undefined
+        : eq(events.taskId, findRow({ ...context, table: tasks, noun: "task", id: input.task }).id),
+      input.by === undefined ? undefined : eq(events.by, input.by),
+      input.since === undefined ? undefined : gt(events.id, input.since),
+    );
+    const limit = input.limit ?? (input.since === undefined ? 20 : undefined);
+    const { items, more } = newestActivity({ ...context, where, limit, offset: input.offset });
+    return { events: items, more, cursor: currentCursor(context) };
+  },
+});

@@ -1,0 +1,207 @@
+import { and, desc, eq, gt, type SQL } from "drizzle-orm";
+import type { SQLiteTable } from "drizzle-orm/sqlite-core";
+import { among, countRows } from "../../db/queries";
+import { decisions } from "../../db/schema/decisions";
+import { events } from "../../db/schema/events";
+import { handoffs } from "../../db/schema/handoffs";
+import { messages } from "../../db/schema/messages";
+import { isReady, tasks } from "../../db/schema/tasks";
+import { by } from "../../input/values";
+import { clip } from "../../lib/clip";
+import type { Activity, EventKind } from "../../model/activity";
+import type { Handoff } from "../../model/records";
+import type { Counts } from "../../model/states";
+import { MOVE_NAMES, MOVES } from "../../model/states";
+import type { Task } from "../../model/task";
+import { newestDecisions, standing } from "../decisions/decisions";
+import { selectActivity } from "../events/activity";
+import { matchingMessages } from "../messages/filters";
+import { selectMessages } from "../messages/messages";
+import { type Context, defineOperation } from "../operation";
+import { queueStatus } from "../queue/status";
+import { taskMentions } from "../tasks/mentions";
+import { idleSince, ordering, selectTasks, staleSince } from "../tasks/rows";
+import { lastHandoff, newestHandoffs, undeleted } from "./handoffs";
+
+/** The first few of `total`. */
+export interface Some<T> {
+  items: T[];
+  total: number;
+}
+
+export type BriefTask = Pick<
+  Task,
+  "id" | "title" | "status" | "priority" | "claimedBy" | "blockedBy" | "note"
+>;
+export type BriefChange = Pick<Activity, "kind" | "by" | "intent" | "taskId" | "title" | "text">;
+type Said = { id: number; by: string | null; text: string };
+
+export interface Brief {
+  handoff:
+    | (Pick<Handoff, "id" | "by" | "createdAt" | "summary"> & Record<"nextSteps" | "blockers", Some<string>>)
+    | null;
+  newerHandoffs: Some<Pick<Handoff, "id" | "by">>;
+  /** Where `changes` starts: the handoff's cursor, or 0 with no handoff. */
+  since: number;
+  /** The newest of each sort: moves, new tasks, comments, commits and edits. */
+  changes: Some<BriefChange>;
+  next: BriefTask[];
+  blockers: Some<BriefTask>;
+  decisions: Some<Said>;
+  stale: Some<BriefTask>;
+  mentions: Some<Said>;
+  counts: Counts;
+  cursor: number;
+}
+
+const FEW = 5;
+const CANDIDATES = 3;
+const TEXT = 200;
+const SUMMARY = 800;
+/** How far back the diff looks for examples. Its total still counts everything. */
+const RECENT_EVENTS = 1000;
+const SORTS: readonly (readonly EventKind[])[] = [
+  MOVE_NAMES.map((move) => MOVES[move].event),
+  ["added"],
+  ["commented"],
+  ["committed"],
+  ["updated", "planned"],
+];
+
+export const briefMe = defineOperation({
+  name: "briefMe",
+  summary: "Show the last handoff, what has changed since, and what to do next",
+  writes: false,
+  input: { by },
+  run({ input, ...context }): Brief {
+    const { db } = context;
+    const { counts, stale, cursor } = queueStatus.run({ ...context, input: {} });
+    const handoff = lastHandoff({ db, by: input.by });
+    const since = handoff?.cursor ?? 0;
+    const firstTasks = (where: SQL | undefined, total: number): Some<BriefTask> => ({
+      items: total > 0 ? selectTasks({ ...context, where, limit: FEW }).map(toBriefTask) : [],
+      total,
+    });
+    const counted = <T>(items: T[], table: SQLiteTable, where?: SQL): Some<T> => ({
+      items,
+      total: items.length < FEW ? items.length : countRows(db, table, where),
+    });
+    const newer = and(gt(handoffs.createdAt, handoff?.createdAt ?? ""), undeleted);
+    const unread = input.by && matchingMessages({ by: input.by, mentioned: input.by, unread: true });
+    const others = handoff ? newestHandoffs({ db, where: newer, limit: FEW }) : [];
+    const mentions = unread
+      ? selectMessages({ db, where: unread, orderBy: desc(messages.id), limit: FEW })
+      : [];
+    return {
+      handoff: handoff ? toBriefHandoff({ ...context, handoff }) : null,
+      newerHandoffs: counted(
+        others.map(({ id, by }) => ({ id, by })),
+        handoffs,
+        newer,
+      ),
+      since,
+      changes: {
+        items: sampleChanges({ ...context, since: Math.max(since, cursor - RECENT_EVENTS) }),
+        total: cursor - since,
+      },
+      next: candidates({ ...context, by: input.by }).map(toBriefTask),
+      blockers: firstTasks(eq(tasks.status, "blocked"), counts.blocked),
+      decisions: counted(
+        newestDecisions({ db, where: standing({ db }), limit: FEW }).map(toSaid),
+        decisions,
+        standing({ db }),
+      ),
+      stale: firstTasks(idleSince(staleSince(context)), stale),
+      mentions: counted(
+        mentions.map((message) => toSaid({ ...message, text: message.body })),
+        messages,
+        unread || undefined,
+      ),
+      counts,
+      cursor,
+    };
+  },
+});
+
+/** The caller's own claims, then ready work. */
+function candidates(options: Context & { by?: string }): Task[] {
+  const best = (where?: SQL): Task[] =>
+    selectTasks({ ...options, where, orderBy: ordering("priority"), limit: CANDIDATES });
+  const own = options.by ? best(and(eq(tasks.status, "claimed"), eq(tasks.claimedBy, options.by))) : [];
+  return [...own, ...best(isReady)].slice(0, CANDIDATES);
+}
+
+/** Takes from each sort in turn, so that fifty new tasks cannot crowd out one move. */
+function sampleChanges(options: Context & { since: number }): BriefChange[] {
+  const { db, since } = options;
+  const recent = db
+    .select({ id: events.id, kind: events.kind })
+    .from(events)
+    .where(gt(events.id, since))
+    .orderBy(desc(events.id))
+    .all();
+  const ranked = SORTS.flatMap((kinds) =>
+    recent
+      .filter(({ kind }) => kinds.includes(kind))
+      .slice(0, FEW)
+      .map(({ id }, rank) => ({ id, rank })),
+  );
+  const ids = ranked
+    .sort((a, b) => a.rank - b.rank)
+    .slice(0, 2 * FEW)
+    .map(({ id }) => id);
+  return selectActivity({ db, where: among(events.id, ids) })
+    .sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id))
+    .map(({ kind, by, intent, taskId, title, text }) => ({
+      kind,
+      by,
+      intent,
+      taskId,
+      title: shorten(title),
+      text: shorten(text),
+    }));
+}
+
+function toBriefHandoff(options: Context & { handoff: Handoff }): Brief["handoff"] {
+  const { id, by, createdAt, summary, nextSteps, blockers } = options.handoff;
+  const some = (texts: string[]): Some<string> => ({
+    items: texts.slice(0, FEW).map(shorten),
+    total: texts.length,
+  });
+  // A blocker that names only finished tasks is over. It is still counted, in case its number meant something else.
+  const stillBlocks = (text: string): boolean => {
+    const ids = text.includes("#") ? taskMentions(text) : [];
+    return (
+      ids.length === 0 ||
+      countRows(options.db, tasks, and(among(tasks.id, ids), eq(tasks.status, "done"))) < ids.length
+    );
+  };
+  return {
+    id,
+    by,
+    createdAt,
+    summary: clip(summary, SUMMARY),
+    nextSteps: some(nextSteps),
+    blockers: { ...some(blockers.filter(stillBlocks)), total: blockers.length },
+  };
+}
+
+function toBriefTask({ id, title, status, priority, claimedBy, blockedBy, note }: Task): BriefTask {
+  return {
+    id,
+    title: shorten(title),
+    status,
+    priority,
+    claimedBy,
+    blockedBy: shorten(blockedBy),
+    note: shorten(note),
+  };
+}
+
+function toSaid({ id, by, text }: Said): Said {
+  return { id, by, text: shorten(text) };
+}
+
+function shorten<T extends string | null>(text: T): T {
+  return (text && clip(text, TEXT)) as T;
+}

@@ -1,0 +1,198 @@
+import { and, desc, eq, gt, inArray, isNotNull, isNull, notInArray, type SQL, sql } from "drizzle-orm";
+import type { Db } from "../../db/connection";
+import { NO_LIMIT } from "../../db/queries";
+import { events } from "../../db/schema/events";
+import { handoffs } from "../../db/schema/handoffs";
+import { tasks } from "../../db/schema/tasks";
+import { newUid } from "../../db/uid";
+import { optional, required } from "../../input/fields";
+import * as values from "../../input/values";
+import { invalid, PigeonError } from "../../lib/errors";
+import type { Handoff } from "../../model/records";
+import type { Task } from "../../model/task";
+import { currentCursor } from "../events/activity";
+import { diff, laterThan, recordEvent } from "../events/record";
+import { findRow } from "../find";
+import { defineOperation } from "../operation";
+import { offset, type Paging, page } from "../paging";
+
+export type TouchedTask = Pick<Task, "id" | "title" | "status">;
+
+export const EMPTY_LISTS = { workingOn: [], findings: [], nextSteps: [], blockers: [] };
+export const undeleted = isNull(handoffs.deletedAt);
+const MOST_TOUCHED = 50;
+
+const handoffId = required(values.ref, "The handoff's id or uid");
+const lists = {
+  workingOn: optional(values.points, "What is in progress"),
+  findings: optional(values.points, "What you learned", { flag: "finding" }),
+  nextSteps: optional(values.points, "What to do next", { flag: "next" }),
+  blockers: optional(values.points, "What is in the way", { flag: "blocker" }),
+};
+
+export const storeHandoff = defineOperation({
+  name: "storeHandoff",
+  summary: "Save a handoff for the next session",
+  writes: true,
+  policy: "handoff",
+  input: { summary: required(values.body, "Where things stand, in a paragraph"), ...lists, by: values.by },
+  run({ input, ...context }): { handoff: Handoff; touched: TouchedTask[] } {
+    const { db, now } = context;
+    const previous = newestHandoffs({ db, where: savedBy(input.by), limit: 1 })[0]?.cursor ?? 0;
+    // Its cursor is its own event, so that the brief's diff starts just after it.
+    const cursor = currentCursor({ db }) + 1;
+    const row = db
+      .insert(handoffs)
+      .values({ uid: newUid(), ...EMPTY_LISTS, ...input, cursor, createdAt: now, updatedAt: now })
+      .returning()
+      .get();
+    recordEvent({ ...context, kind: "handoff-saved", author: input, handoffId: row.id });
+    return { handoff: toHandoff(row), touched: touchedSince({ db, by: input.by, cursor: previous }) };
+  },
+});
+
+export const loadHandoff = defineOperation({
+  name: "loadHandoff",
+  summary: "Show a whole handoff; your latest by default",
+  writes: false,
+  input: { id: optional(values.ref, handoffId.about), by: values.by },
+  run({ input, db }): { handoff: Handoff } {
+    const handoff =
+      input.id === undefined ? lastHandoff({ db, by: input.by }) : findHandoff({ db, id: input.id });
+    if (handoff) return { handoff };
+    throw new PigeonError(
+      "not_found",
+      "There is no handoff yet.",
+      "Save one with `pigeon handoff save --summary TEXT`.",
+    );
+  },
+});
+
+export const listHandoffs = defineOperation({
+  name: "listHandoffs",
+  summary: "List recent handoffs, oldest first",
+  writes: false,
+  input: {
+    by: optional(values.name, "Only this name's"),
+    limit: optional(values.count, "How many of the newest (default 20)"),
+    offset,
+  },
+  run({ input: { by, limit = 20, offset }, db }): { handoffs: Handoff[]; more: boolean } {
+    const where = by === undefined ? undefined : savedBy(by);
+    const { items, more } = page({
+      limit,
+      offset,
+      select: (range) => newestHandoffs({ db, where, ...range }),
+    });
+    return { handoffs: items.reverse(), more };
+  },
+});
+
+export const editHandoff = defineOperation({
+  name: "editHandoff",
+  summary: "Replace a handoff's summary or lists",
+  writes: true,
+  input: { id: handoffId, summary: optional(values.body, "A new summary"), ...lists, by: values.by },
+  run({ input: { id, by, ...edits }, ...context }): { handoff: Handoff } {
+    if (Object.keys(edits).length === 0)
+      throw invalid("Nothing to edit.", "Give --summary or a list; a blank clears the list.");
+    const before = findHandoff({ ...context, id });
+    const updatedAt = laterThan({ previous: before.updatedAt, now: context.now });
+    context.db
+      .update(handoffs)
+      .set({ ...edits, updatedAt })
+      .where(eq(handoffs.id, before.id))
+      .run();
+    const changes = diff({ before, after: edits });
+    recordEvent({
+      ...context,
+      now: updatedAt,
+      kind: "handoff-edited",
+      author: { by },
+      handoffId: before.id,
+      changes,
+    });
+    return { handoff: { ...before, ...edits, updatedAt } };
+  },
+});
+
+export const deleteHandoff = defineOperation({
+  name: "deleteHandoff",
+  summary: "Delete a handoff and its text",
+  writes: true,
+  input: { id: handoffId, by: values.by },
+  run({ input, ...context }): { handoff: Handoff } {
+    const handoff = findHandoff({ ...context, id: input.id });
+    eraseHandoff({ db: context.db, id: handoff.id, at: context.now });
+    recordEvent({ ...context, kind: "handoff-deleted", author: input, handoffId: handoff.id });
+    return { handoff };
+  },
+});
+
+/** Its edits' old and new values go too. */
+export function eraseHandoff({ db, id, at }: { db: Db; id: number; at: string }): void {
+  db.update(handoffs)
+    .set({ summary: "", ...EMPTY_LISTS, deletedAt: at })
+    .where(eq(handoffs.id, id))
+    .run();
+  db.update(events).set({ changes: "{}" }).where(eq(events.handoffId, id)).run();
+}
+
+/** The caller's own latest handoff, else anybody's. */
+export function lastHandoff({ db, by }: { db: Db; by?: string }): Handoff | undefined {
+  const latest = (where?: SQL): Handoff | undefined => newestHandoffs({ db, where, limit: 1 })[0];
+  return (by === undefined ? undefined : latest(savedBy(by))) ?? latest();
+}
+
+/** By time, not id: a merge can add an old handoff under a new id. */
+export function newestHandoffs(options: Paging & { db: Db; where?: SQL }): Handoff[] {
+  const { db, where, limit = NO_LIMIT, offset = 0 } = options;
+  return db
+    .select()
+    .from(handoffs)
+    .where(and(undeleted, where))
+    .orderBy(desc(handoffs.createdAt), desc(handoffs.id))
+    .limit(limit)
+    .offset(offset)
+    .all()
+    .map(toHandoff);
+}
+
+function findHandoff({ db, id }: { db: Db; id: values.Ref }): Handoff {
+  return toHandoff(findRow({ db, table: handoffs, noun: "handoff", id, where: undeleted }));
+}
+
+function savedBy(by: string | undefined): SQL {
+  return by === undefined ? isNull(handoffs.by) : eq(handoffs.by, by);
+}
+
+/** The tasks that `by` has written to most recently. */
+function touchedSince({ db, by, cursor }: { db: Db; by?: string; cursor: number }): TouchedTask[] {
+  // The plus keeps SQLite on the newest events, and off the index of every task's.
+  const taskId = sql`+${events.taskId}`;
+  const own = by === undefined ? isNull(events.by) : eq(events.by, by);
+  const touched = db
+    .selectDistinct({ taskId })
+    .from(events)
+    .where(
+      and(
+        gt(events.id, cursor),
+        own,
+        isNotNull(taskId),
+        notInArray(events.kind, ["freed", "held", "committed"]),
+      ),
+    )
+    .orderBy(desc(events.id))
+    .limit(MOST_TOUCHED);
+  return db
+    .select({ id: tasks.id, title: tasks.title, status: tasks.status })
+    .from(tasks)
+    .where(inArray(tasks.id, touched))
+    .orderBy(tasks.id)
+    .all();
+}
+
+function toHandoff(row: typeof handoffs.$inferSelect): Handoff {
+  const { deletedAt: _, ...handoff } = row;
+  return handoff;
+}

@@ -1,0 +1,14 @@
+import { LIMITS } from "../../input/values";
+
+/** Not after a letter (an e-mail address) or a slash (a path). A Latin name ends where another script begins. */
+const MENTION =
+  /(?<![\p{sc=Latin}\d_@/])@([\p{sc=Latin}\d_][\p{sc=Latin}\d_.-]*|\p{L}[\p{L}\p{M}\d_.-]*)(\/\w)?/gu;
+
+export function mentionsIn(text: string): string[] {
+  // Compiling the Unicode classes is slow, and most messages have no use for them.
+  if (!text.includes("@")) return [];
+  const matches = text.toLowerCase().normalize().matchAll(MENTION);
+  return [...matches].flatMap(([, word = "", scopedPackage]) =>
+    scopedPackage || word.length > LIMITS.name ? [] : word.replace(/[.-]+$/, ""),
+  );
+}

@@ -1,0 +1,171 @@
+import { asc, desc, eq } from "drizzle-orm";
+import type { Db } from "../../db/connection";
+import type { Selection } from "../../db/queries";
+import { NO_LIMIT } from "../../db/queries";
+import { messages } from "../../db/schema/messages";
+import { newUid } from "../../db/uid";
+import { optional, required } from "../../input/fields";
+import { toggle } from "../../input/types";
+import * as values from "../../input/values";
+import { unique } from "../../lib/collections";
+import { invalid } from "../../lib/errors";
+import type { Message } from "../../model/records";
+import { currentCursor } from "../events/activity";
+import { diff, recordEvent } from "../events/record";
+import { findRow } from "../find";
+import { type Context, defineOperation } from "../operation";
+import { offset, page } from "../paging";
+import { matchingMessages, readerOf } from "./filters";
+import { mentionsIn } from "./mentions";
+
+const messageId = required(values.ref, "The message's id or uid");
+const draft = {
+  body: required(values.body, "The text; @name mentions somebody"),
+  to: optional(values.names, "More names to mention, comma-separated"),
+  by: values.by,
+};
+
+export const addMessage = defineOperation({
+  name: "addMessage",
+  summary: "Post a message",
+  writes: true,
+  policy: "message",
+  input: draft,
+  run({ input, ...context }): { message: Message } {
+    return { message: post({ ...context, ...input }) };
+  },
+});
+
+export const replyToMessage = defineOperation({
+  name: "replyToMessage",
+  summary: "Answer a message, mentioning its author",
+  writes: true,
+  policy: "message",
+  input: { id: messageId, ...draft },
+  run({ input, ...context }): { message: Message } {
+    const original = findMessage({ ...context, id: input.id });
+    const author = original.by && original.by !== input.by ? [original.by] : [];
+    return {
+      message: post({ ...context, ...input, to: [...author, ...(input.to ?? [])], replyTo: original.id }),
+    };
+  },
+});
+
+export const listMessages = defineOperation({
+  name: "listMessages",
+  summary: "List open messages, oldest first",
+  writes: false,
+  input: {
+    by: values.by,
+    mentioned: optional(values.name, "Only those that mention this name"),
+    unread: optional(toggle, "Only those you have not acknowledged"),
+    all: optional(toggle, "Include resolved messages"),
+    resolved: optional(toggle, "Only resolved messages"),
+    limit: optional(values.count, "Only the newest this many"),
+    offset,
+  },
+  run({ input, db }): { messages: Message[]; more: boolean; cursor: number } {
+    const selection = { db, where: matchingMessages(input), orderBy: desc(messages.id) };
+    const { items, more } = page({ ...input, select: (range) => selectMessages({ ...selection, ...range }) });
+    return { messages: items.reverse(), more, cursor: currentCursor({ db }) };
+  },
+});
+
+export const ackMessage = defineOperation({
+  name: "ackMessage",
+  summary: "Mark a message as read by you",
+  writes: true,
+  input: {
+    id: optional(values.ref, messageId.about),
+    all: optional(toggle, "Every open message that you have not read"),
+    by: values.by,
+  },
+  run({ input, ...context }): { message: Message } | { messages: Message[] } {
+    const by = readerOf(input);
+    if ((input.id !== undefined) === Boolean(input.all)) throw invalid("Give either a message id or --all.");
+    const ack = (message: Message): Message =>
+      message.readBy.includes(by)
+        ? message
+        : change({
+            ...context,
+            message,
+            by,
+            kind: "acked",
+            patch: { readBy: [...message.readBy, by].sort() },
+          });
+    if (input.id !== undefined) return { message: ack(findMessage({ ...context, id: input.id })) };
+    return {
+      messages: selectMessages({ ...context, where: matchingMessages({ by, unread: true }) }).map(ack),
+    };
+  },
+});
+
+export const resolveMessage = defineOperation({
+  name: "resolveMessage",
+  summary: "Take a message off everybody's board",
+  writes: true,
+  input: { id: messageId, by: values.by },
+  run({ input, ...context }): { message: Message } {
+    const message = findMessage({ ...context, id: input.id });
+    if (message.resolvedAt) return { message };
+    return {
+      message: change({
+        ...context,
+        message,
+        by: input.by,
+        kind: "resolved",
+        patch: { resolvedAt: context.now },
+      }),
+    };
+  },
+});
+
+export function selectMessages(options: Selection & { db: Db }): Message[] {
+  const { db, where, orderBy = asc(messages.id), limit = NO_LIMIT, offset = 0 } = options;
+  return db
+    .select()
+    .from(messages)
+    .where(where)
+    .orderBy(orderBy)
+    .limit(limit)
+    .offset(offset)
+    .all()
+    .map(toMessage);
+}
+
+export function findMessage(options: { db: Db; id: values.Ref }): Message {
+  return toMessage(findMessageRow(options));
+}
+
+export function findMessageRow(options: { db: Db; id: values.Ref }): typeof messages.$inferSelect {
+  return findRow({ db: options.db, table: messages, noun: "message", id: options.id });
+}
+
+function post(options: Context & { body: string; by?: string; to?: string[]; replyTo?: number }): Message {
+  const { db, now, body, by, to = [], replyTo } = options;
+  const mentions = unique([...mentionsIn(body), ...to]);
+  const row = { uid: newUid(), body, by, mentions, replyTo, readBy: [], announcedTo: [], createdAt: now };
+  const message = toMessage(db.insert(messages).values(row).returning().get());
+  recordEvent({ ...options, kind: "messaged", author: { by }, messageId: message.id, text: body });
+  return message;
+}
+
+function change(
+  options: Context & { message: Message; by?: string; kind: "acked" | "resolved"; patch: Partial<Message> },
+): Message {
+  const { db, message, by, kind, patch } = options;
+  db.update(messages).set(patch).where(eq(messages.id, message.id)).run();
+  recordEvent({
+    ...options,
+    kind,
+    author: { by },
+    messageId: message.id,
+    changes: diff({ before: message, after: patch }),
+  });
+  return { ...message, ...patch };
+}
+
+function toMessage(row: typeof messages.$inferSelect): Message {
+  const { announcedTo: _, ...message } = row;
+  return message;
+}

@@ -1,0 +1,112 @@
+import { and, isNotNull, or, sql } from "drizzle-orm";
+import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
+import type { Db } from "../../db/connection";
+import { among } from "../../db/queries";
+import { decisions } from "../../db/schema/decisions";
+import { events } from "../../db/schema/events";
+import { messages } from "../../db/schema/messages";
+import { tasks } from "../../db/schema/tasks";
+import { fieldsWith, holdsOf, TASK_FIELDS } from "../../input/task-fields";
+import { isRecord, recordFrom } from "../../lib/collections";
+import type { EventKind } from "../../model/activity";
+import { selectMessages } from "../messages/messages";
+
+export interface Passage {
+  field: string;
+  text: string;
+}
+
+export interface Source {
+  /** Keeps the kinds of record apart among the index's row ids. */
+  base: number;
+  /** The column of `events` that names a changed record. */
+  subject: SQLiteColumn;
+  /** Each record's searchable texts, the most telling first. */
+  passages(options: { db: Db; ids: readonly number[] }): Map<number, Passage[]>;
+}
+
+/** The room that each source has among the index's row ids. */
+export const SPAN = 2 ** 48;
+
+const SEARCHED = fieldsWith("search").sort((a, b) => TASK_FIELDS[a].search - TASK_FIELDS[b].search);
+/** Their earlier versions can be found too. */
+const PROSE = SEARCHED.filter((field) => holdsOf(field) === "prose");
+const SAID: Partial<Record<EventKind, string>> = {
+  commented: "comment",
+  decided: "decision",
+  committed: "commit",
+};
+
+export const TASKS: Source = {
+  base: 0,
+  subject: events.taskId,
+  passages({ db, ids }): Map<number, Passage[]> {
+    const rows = db
+      .select({ id: tasks.id, ...recordFrom(SEARCHED, (field) => tasks[field] as SQLiteColumn) })
+      .from(tasks)
+      .where(among(tasks.id, ids))
+      .all();
+    const current = new Map(rows.map((row) => [row.id, row]));
+    const found = new Map(
+      rows.map((row) => [row.id, passagesOf(recordFrom(SEARCHED, (field) => textOf(row[field])))]),
+    );
+    const versions = recordFrom(
+      PROSE,
+      (field) => sql<string | null>`json_extract(${events.changes}, ${`$.${field}.to`})`,
+    );
+    const past = db
+      .select({ id: sql<number>`${events.taskId}`, kind: events.kind, said: events.text, versions })
+      .from(events)
+      .where(
+        and(
+          among(events.taskId, ids),
+          or(isNotNull(events.text), ...Object.values(versions).map((version) => isNotNull(version))),
+        ),
+      )
+      .all();
+    for (const { id, kind, said, versions } of past) {
+      const earlier = PROSE.filter((field) => versions[field] !== current.get(id)?.[field]).map((field) => [
+        `earlier ${field}`,
+        versions[field],
+      ]);
+      found.get(id)?.push(...passagesOf({ ...Object.fromEntries(earlier), [SAID[kind] ?? "history"]: said }));
+    }
+    return found;
+  },
+};
+
+export const MESSAGES: Source = {
+  base: SPAN,
+  subject: events.messageId,
+  passages: ({ db, ids }) =>
+    new Map(
+      selectMessages({ db, where: among(messages.id, ids) }).map(({ id, body }) => [
+        id,
+        passagesOf({ body }),
+      ]),
+    ),
+};
+
+export const DECISIONS: Source = {
+  base: 2 * SPAN,
+  subject: events.decisionId,
+  passages: ({ db, ids }) =>
+    new Map(
+      db
+        .select()
+        .from(decisions)
+        .where(among(decisions.id, ids))
+        .all()
+        .map(({ id, text }) => [id, passagesOf({ text })]),
+    ),
+};
+
+export const SOURCES = [TASKS, MESSAGES, DECISIONS];
+
+function textOf(value: unknown): string {
+  return isRecord(value) ? Object.values(value).flat().join("\n") : String(value ?? "");
+}
+
+function passagesOf(texts: Record<string, string | null>): Passage[] {
+  return Object.entries(texts).flatMap(([field, text]) => (text ? { field, text } : []));
+}

@@ -1,0 +1,122 @@
+import { and, gt, lte, type SQL, sql } from "drizzle-orm";
+import type { Connection, Db } from "../../db/connection";
+import { among } from "../../db/queries";
+import { searchProgress } from "../../db/schema/derived";
+import { events } from "../../db/schema/events";
+import { unique } from "../../lib/collections";
+import { systemCode } from "../../lib/errors";
+import { currentCursor } from "../events/activity";
+import type { Passage, Source } from "./sources";
+import { SOURCES, SPAN } from "./sources";
+
+/**
+ * The index is brought up to date by searches, so that no write pays for it. Whatever changed after its
+ * cursor is read directly, so a search is right even when the index is behind.
+ */
+
+/** Reading this many changes directly is quicker than a durable write. */
+const TOLERATED_LAG = 100;
+const EVENTS_PER_WRITE = 30_000;
+const MAX_TRIGRAMS = 24;
+const RARE = 1000;
+
+/** The spelling under which texts are compared. */
+export function fold(text: string): string {
+  return text.normalize("NFKC").toLowerCase().replaceAll("ς", "σ").replaceAll("\0", " ");
+}
+
+/** The newest records of a source that hold every word. */
+export function matchingIds(options: {
+  db: Db;
+  source: Source;
+  words: readonly string[];
+  limit: number;
+}): number[] {
+  const { db, source, words, limit } = options;
+  if (words.length === 0) return [];
+  const changed = changedIds({ db, source, after: indexedCursor({ db }) });
+  const direct = [...source.passages({ db, ids: changed })].flatMap(([id, passages]) => {
+    const text = documentOf(passages);
+    return words.every((word) => text.includes(word)) ? id : [];
+  });
+  const where = and(
+    trigramFilter(words) ?? rareWordFilter({ db, words }),
+    sql`rowid > ${source.base} and rowid < ${source.base + SPAN}`,
+    // The first word is tested on its own too, which is far quicker and rules out most rows.
+    sql`instr(text, ${words[0]})`,
+    sql`not exists (select 1 from json_each(${JSON.stringify(words)}) where instr(search_index.text, value) = 0)`,
+    sql`not ${among(sql`rowid - ${source.base}`, changed)}`,
+  );
+  const indexed = db.values<[number]>(
+    sql`select rowid from search_index where ${where} order by rowid desc limit ${limit}`,
+  );
+  return [...direct, ...indexed.map(([rowid]) => rowid - source.base)].sort((a, b) => b - a).slice(0, limit);
+}
+
+/** Never waits for the lock, and gives up quietly where the queue cannot be written. */
+export function updateIndex(connection: Connection): void {
+  const { db } = connection;
+  try {
+    while (currentCursor({ db }) - indexedCursor({ db }) > TOLERATED_LAG) {
+      if (connection.writeUnlessLocked(() => indexNextEvents(connection)) === null) return;
+    }
+  } catch (error) {
+    if (!/^SQLITE_(READONLY|FULL)/.test(systemCode(error))) throw error;
+  }
+}
+
+function indexNextEvents({ db, sqlite }: Connection): void {
+  const after = indexedCursor({ db });
+  const cursor = Math.min(currentCursor({ db }), after + EVENTS_PER_WRITE);
+  const store = sqlite.prepare("insert or replace into search_index (rowid, text) values (?, ?)");
+  for (const source of SOURCES) {
+    const ids = changedIds({ db, source, after, upTo: cursor });
+    for (const [id, passages] of source.passages({ db, ids }))
+      store.run(source.base + id, documentOf(passages));
+  }
+  db.insert(searchProgress)
+    .values({ id: 1, cursor })
+    .onConflictDoUpdate({ target: searchProgress.id, set: { cursor } })
+    .run();
+}
+
+function indexedCursor({ db }: { db: Db }): number {
+  return db.select().from(searchProgress).get()?.cursor ?? 0;
+}
+
+function changedIds(options: { db: Db; source: Source; after: number; upTo?: number }): number[] {
+  const { db, source, after, upTo = Number.MAX_SAFE_INTEGER } = options;
+  const rows = db
+    .select({ id: source.subject })
+    .from(events)
+    .where(and(gt(events.id, after), lte(events.id, upTo)))
+    .all();
+  return unique(rows.flatMap(({ id }) => (id as number | null) ?? []));
+}
+
+/** Narrows the candidates. A word under three characters has no trigram. */
+function trigramFilter(words: readonly string[]): SQL | undefined {
+  const trigrams = words.flatMap((word) => {
+    const characters = [...word].slice(0, MAX_TRIGRAMS);
+    return characters.slice(2).map((_, start) => characters.slice(start, start + 3).join(""));
+  });
+  const terms = unique(trigrams)
+    .slice(0, MAX_TRIGRAMS)
+    .map((trigram) => `"${trigram.replaceAll('"', '""')}"`);
+  return terms.length > 0 ? sql`search_index match ${terms.join(" ")}` : undefined;
+}
+
+/** Finds a short word through the trigrams that start with it. If they are many, a scan soon meets it anyway. */
+function rareWordFilter({ db, words }: { db: Db; words: readonly string[] }): SQL | undefined {
+  for (const word of words.slice(0, MAX_TRIGRAMS)) {
+    const range = sql`term >= ${word} and term <= ${`${word}\u{10ffff}`}`;
+    const rows = db.values<[number]>(sql`select doc from search_terms where ${range} limit ${RARE}`);
+    if (rows.length < RARE) return among(sql`rowid`, rows.flat());
+  }
+  return undefined;
+}
+
+/** The trailing spaces let the last two characters start a trigram too. */
+function documentOf(passages: readonly Passage[]): string {
+  return `${fold(passages.map((passage) => passage.text).join("\n"))}  `;
+}

@@ -1,0 +1,49 @@
+import { duration, timeBefore } from "../../input/duration";
+import { required } from "../../input/fields";
+import { type ListedTask, parseTaskList } from "../../input/task-list";
+import { text } from "../../input/types";
+import type { Task } from "../../model/task";
+import { defineOperation } from "../operation";
+import { applyMove } from "./apply-move";
+import { createTask, taskDetails } from "./edit";
+import { author, note } from "./moves";
+import { idleSince, selectTasks } from "./rows";
+
+export const addTasks = defineOperation({
+  name: "addTasks",
+  summary: "Add a task for each line or Markdown list item, all or nothing",
+  writes: true,
+  policy: "add",
+  input: {
+    list: required(
+      text("text", (value) => value),
+      "The lines; a ticked box arrives done",
+    ),
+    ...taskDetails,
+  },
+  run({ input: { list, ...details }, ...context }): { tasks: Task[] } {
+    const create = ({ title, done }: ListedTask): Task =>
+      createTask({ ...context, input: { title, ...details }, done });
+    return { tasks: parseTaskList(list).map(create) };
+  },
+});
+
+export const releaseStale = defineOperation({
+  name: "releaseStale",
+  summary: "Return claims that have been idle for a while to pending",
+  writes: true,
+  policy: "release",
+  input: {
+    stale: required(duration, "How long idle, such as 30m"),
+    note,
+    ...author,
+  },
+  run({ input, ...context }): { tasks: Task[] } {
+    const text = `The claim had been idle for over ${input.stale}.`;
+    const release = (task: Task): Task =>
+      applyMove({ ...context, move: "release", task, input: { ...input, force: true }, text }).task;
+    return {
+      tasks: selectTasks({ ...context, where: idleSince(timeBefore(context.now, input.stale)) }).map(release),
+    };
+  },
+});

@@ -1,0 +1,33 @@
+export function unique<T>(items: Iterable<T>): T[] {
+  return [...new Set(items)];
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function isBlank(value: unknown): boolean {
+  return value === null || value === undefined || (Array.isArray(value) && value.length === 0);
+}
+
+export function withoutUndefined<T extends object>(values: T): T {
+  const defined = {} as T;
+  for (const key in values) if (values[key] !== undefined) defined[key] = values[key];
+  return defined;
+}
+
+export function keysOf<T extends object>(record: T): (keyof T & string)[] {
+  return Object.keys(record) as (keyof T & string)[];
+}
+
+/** A record with one entry for each key. */
+export function recordFrom<Key extends string, Value>(
+  keys: readonly Key[],
+  entryFor: (key: Key) => Value,
+): Record<Key, Value> {
+  return Object.fromEntries(keys.map((key) => [key, entryFor(key)])) as Record<Key, Value>;
+}
+
+export function ascending(a: number, b: number): number {
+  return a - b;
+}

@@ -1,0 +1,87 @@
+import { diff } from "../../commands/events/record";
+import { unique } from "../../lib/collections";
+import type { Row } from "../bundle";
+import type { History } from "./history";
+import { differs, HANDOFF_GROUPS, reconcile } from "./reconcile";
+
+/** How each other kind of record merges. Each returns the row to store, or `twin` itself if it stands. */
+
+export function mergeMessage(
+  message: Row<"messages">,
+  twin: Row<"messages"> | undefined,
+  history: History,
+): Row<"messages"> {
+  const { id: messageId, createdAt: at } = message;
+  const explained = history.mentions("messageId", messageId);
+  if (!twin) {
+    if (!explained)
+      history.explain(message.uid, { kind: "messaged", at, by: message.by, messageId, text: message.body });
+    return message;
+  }
+  const [resolvedAt = null] = [twin.resolvedAt, message.resolvedAt].filter(Boolean).sort();
+  const readBy = unique([...twin.readBy, ...message.readBy]).sort();
+  const merged = {
+    ...twin,
+    resolvedAt,
+    readBy,
+    announcedTo: unique([...twin.announcedTo, ...message.announcedTo]).sort(),
+  };
+  const changes = diff({ before: twin, after: { readBy, resolvedAt } });
+  if (!explained && Object.keys(changes).length > 0) {
+    history.explain(`${twin.uid} ${readBy} ${resolvedAt}`, {
+      kind: "imported",
+      at: resolvedAt ?? at,
+      messageId,
+      changes,
+    });
+  }
+  return Bun.deepEquals(merged, twin) ? twin : merged;
+}
+
+export function mergeHandoff(
+  handoff: Row<"handoffs">,
+  twin: Row<"handoffs"> | undefined,
+  history: History,
+): Row<"handoffs"> {
+  const { id: handoffId, createdAt: at, by } = handoff;
+  if (!twin) {
+    if (!history.mentions("handoffId", handoffId))
+      history.explain(handoff.uid, { kind: "handoff-saved", at, by, handoffId });
+    return { ...handoff, cursor: history.cursorFor(handoff) };
+  }
+  const [deletedAt = null] = [twin.deletedAt, handoff.deletedAt].filter(Boolean).sort();
+  const [, updatedAt = twin.updatedAt] =
+    "undated" in handoff && handoff.undated ? [] : [twin.updatedAt, handoff.updatedAt].sort();
+  const { record } =
+    deletedAt || !differs(HANDOFF_GROUPS, twin, handoff)
+      ? { record: twin }
+      : reconcile(
+          HANDOFF_GROUPS,
+          { record: twin, history: history.local("handoffId", handoffId) },
+          { record: handoff, history: history.incoming("handoffId", handoffId) },
+        );
+  const merged = { ...record, updatedAt, deletedAt };
+  return Bun.deepEquals(merged, twin) ? twin : merged;
+}
+
+export function mergeDecision(
+  decision: Row<"decisions">,
+  twin: Row<"decisions"> | undefined,
+  history: History,
+): Row<"decisions"> {
+  const { id: decisionId, createdAt: at, by, taskId, text } = decision;
+  if (!twin && !history.mentions("decisionId", decisionId))
+    history.explain(decision.uid, { kind: "decided", at, by, taskId, decisionId, text });
+  return twin ?? decision;
+}
+
+export function mergeCommit(
+  commit: Row<"commits">,
+  twin: Row<"commits"> | undefined,
+  history: History,
+): Row<"commits"> {
+  const { taskId, authoredAt: at, subject: text } = commit;
+  if (!twin && !history.mentions("taskId", taskId))
+    history.explain(commit.uid, { kind: "committed", at, taskId, text });
+  return twin ?? commit;
+}

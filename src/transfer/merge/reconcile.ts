@@ -1,0 +1,97 @@
+import { isBlank } from "../../lib/collections";
+import type { Changes } from "../../model/activity";
+import { HANDOFF_LISTS } from "../../model/records";
+import type { Group } from "../new-task";
+import type { Event } from "./history";
+
+/** Settles two versions of one record, field by field, from what their histories say. */
+
+export const HANDOFF_GROUPS: readonly Group[] = [
+  ["summary"],
+  ...HANDOFF_LISTS.map(([list]): Group => [list]),
+];
+
+export interface Side<T> {
+  record: T;
+  history: readonly Event[];
+}
+
+export interface Conflict {
+  field: string;
+  kept: "local" | "incoming";
+  local: unknown;
+  incoming: unknown;
+}
+
+type Values = Record<string, unknown>;
+
+/** The later change to each group wins. Both directions order the events alike, so they agree. */
+export function reconcile<T extends Values>(
+  groups: readonly Group[],
+  local: Side<T>,
+  incoming: Side<T>,
+): { record: T; conflicts: Conflict[] } {
+  const record: Values = { ...local.record };
+  const conflicts: Conflict[] = [];
+  const [mine, theirs] = [uidsOf(local.history), uidsOf(incoming.history)];
+  const timeline = inOrder([...local.history, ...incoming.history.filter(({ uid }) => !mine.has(uid))]);
+  for (const group of groups) {
+    if (!differs([group], local.record, incoming.record)) continue;
+    const changes = changesTo(group, timeline);
+    const [myLast, theirLast] = [
+      changes.findLast(({ uid }) => mine.has(uid)),
+      changes.findLast(({ uid }) => theirs.has(uid)),
+    ];
+    const taken = theirLast !== undefined && theirLast !== myLast && theirLast === changes.at(-1);
+    if (taken) for (const field of group) record[field] = incoming.record[field];
+    // It is a conflict unless the winner had already seen the other side's change.
+    const [lost, seen] = taken ? [myLast, theirs] : [theirLast, mine];
+    if (!lost || lost === changes[0] || (seen.has(lost.uid) && myLast !== theirLast)) continue;
+    const [field] = group;
+    conflicts.push({
+      field,
+      kept: taken ? "incoming" : "local",
+      local: local.record[field],
+      incoming: incoming.record[field],
+    });
+  }
+  return { record: record as T, conflicts };
+}
+
+export function differs(groups: readonly Group[], a: Values, b: Values): boolean {
+  return groups.some((group) =>
+    group.some((field) => a[field] !== b[field] && !Bun.deepEquals(a[field], b[field])),
+  );
+}
+
+export function inOrder(events: readonly Event[]): Event[] {
+  return events.toSorted((a, b) => (a.at + a.uid < b.at + b.uid ? -1 : 1));
+}
+
+/** The values that an event set. */
+export function valuesSetBy(event: Event): Values {
+  const changes: Changes = JSON.parse(event.changes);
+  return Object.fromEntries(
+    Object.entries(changes).map(([field, { to }]) => [field, isBlank(to) ? null : to]),
+  );
+}
+
+/**
+ * An "imported" event states all of a source's values at one time, without saying which had changed. It
+ * counts only where it differs from the import before, so a field that the source never touched cannot
+ * overrule an edit made here.
+ */
+function changesTo(group: Group, timeline: readonly Event[]): Event[] {
+  let imported: string | undefined;
+  return timeline.filter((event) => {
+    const values = valuesSetBy(event);
+    if (event.kind !== "imported") return group.some((field) => field in values);
+    const previous = imported;
+    imported = JSON.stringify(group.map((field) => values[field]));
+    return imported !== previous;
+  });
+}
+
+function uidsOf(events: readonly Event[]): Set<string> {
+  return new Set(events.map(({ uid }) => uid));
+}

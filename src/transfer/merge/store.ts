@@ -1,0 +1,37 @@
+import { eq, not } from "drizzle-orm";
+import { eraseHandoff, undeleted } from "../../commands/handoffs/handoffs";
+import { storeLinks, storeWaitingFor } from "../../commands/tasks/prerequisites";
+import type { Db } from "../../db/connection";
+import { placeholders } from "../../db/queries";
+import { handoffs } from "../../db/schema/handoffs";
+import type { TaskRow } from "../../model/task";
+import type { Kind, Progress, Row } from "../bundle";
+import { KINDS, TABLES } from "../bundle";
+
+export type Writes = { [K in Kind]: { added: Row<K>[]; updated: Row<K>[] } };
+
+const ROWS_PER_REPORT = 500;
+
+/** Makes the writes that a merge has worked out. `refreshed` tasks differ only in what they wait for. */
+export function store(db: Db, writes: Writes, refreshed: readonly TaskRow[], progress: Progress): void {
+  for (const kind of KINDS) {
+    const { added, updated } = writes[kind];
+    const table = TABLES[kind];
+    const insert = db.insert(table).values(placeholders(table)).prepare();
+    added.forEach((row, index) => {
+      if (index % ROWS_PER_REPORT === 0) progress(`Writing ${kind}`, index, added.length);
+      insert.run(row);
+    });
+    for (const row of updated) db.update(table).set(row).where(eq(table.id, row.id)).run();
+  }
+  for (const { id, waitingFor } of refreshed) storeWaitingFor({ db, id, waitingFor });
+  for (const { id, after } of [
+    ...writes.tasks.added.filter((task) => task.after.length > 0),
+    ...writes.tasks.updated,
+  ])
+    storeLinks({ db, id, after });
+  // A deleted handoff's text must not come back with another copy's history.
+  for (const { id, deletedAt } of db.select().from(handoffs).where(not(undeleted)).all())
+    eraseHandoff({ db, id, at: deletedAt ?? "" });
+  progress("Saving");
+}

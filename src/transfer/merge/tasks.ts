@@ -1,0 +1,129 @@
+import { justAfter } from "../../commands/events/record";
+import { readinessChange } from "../../commands/tasks/prerequisites";
+import { ascending, unique } from "../../lib/collections";
+import { waitingForOf } from "../../model/task";
+import { type Records, type Row, SkipList, type Skipped } from "../bundle";
+import { TASK_GROUPS } from "../new-task";
+import { linksClosingCycles } from "./cycles";
+import { explainNewTask, explainTwin } from "./explain";
+import type { History } from "./history";
+import { type Conflict, differs, reconcile } from "./reconcile";
+
+type Task = Row<"tasks">;
+type Incoming = Records["tasks"][number];
+
+export interface TaskMerge {
+  added: Task[];
+  updated: Task[];
+  /** Unchanged, but for what they are waiting for. */
+  refreshed: Task[];
+  conflicts: (Conflict & { id: number })[];
+  skipped: Skipped[];
+}
+
+/** `incoming` already has the queue's ids. */
+export function mergeTasks(
+  local: readonly Task[],
+  incoming: readonly Incoming[],
+  history: History,
+): TaskMerge {
+  const skipped = new SkipList();
+  linkAbsentBlockers(local, incoming, skipped);
+  const before = new Map(local.map((task) => [task.id, task]));
+  const after = new Map(before);
+  const conflicts: TaskMerge["conflicts"] = [];
+  for (const task of incoming) {
+    const twin = before.get(task.id);
+    if (!twin) {
+      explainNewTask(task, history);
+      after.set(task.id, task);
+    } else if (!task.anonymous) {
+      const merged = mergeTwins(twin, task, history);
+      after.set(task.id, merged.record);
+      conflicts.push(...merged.conflicts.map((conflict) => ({ id: task.id, ...conflict })));
+    }
+  }
+  breakCycles(after, history, skipped);
+
+  const merge: TaskMerge = { added: [], updated: [], refreshed: [], conflicts, skipped: skipped.list() };
+  for (const task of after.values()) {
+    const old = before.get(task.id);
+    const waitingFor = waitingForOf(task.after, (id) => after.get(id)?.status);
+    if (!old) merge.added.push(Object.assign(task, { waitingFor }));
+    else if (task !== old) merge.updated.push({ ...task, waitingFor });
+    else if (waitingFor.join() !== old.waitingFor.join()) {
+      merge.refreshed.push({ ...task, waitingFor });
+      const change = readinessChange({ task, waitingFor });
+      const at =
+        [task.id, ...task.after]
+          .map((id) => after.get(id)?.updatedAt ?? "")
+          .sort()
+          .at(-1) ?? task.updatedAt;
+      if (change && !history.mentions("taskId", task.id))
+        history.explain(`${task.uid} ${at}`, { ...change, at });
+    }
+  }
+  return merge;
+}
+
+/** A partial export can name a blocker that an earlier import brought. */
+function linkAbsentBlockers(local: readonly Task[], incoming: readonly Incoming[], skipped: SkipList): void {
+  let idByUid: Map<string, number> | undefined;
+  for (const task of incoming) {
+    for (const { uid, link } of task.absentBlockers ?? []) {
+      idByUid ??= new Map(local.map((known) => [known.uid, known.id]));
+      const id = idByUid.get(uid);
+      if (id === undefined)
+        skipped.add("blocking link", "the other issue is in neither the file nor the queue", link);
+      else task.after = unique([...task.after, id]).sort(ascending);
+    }
+  }
+}
+
+/** Returns `twin` itself when nothing changes. */
+function mergeTwins(twin: Task, given: Incoming, history: History): { record: Task; conflicts: Conflict[] } {
+  const task = given.omitted
+    ? { ...given, ...Object.fromEntries(given.omitted.map((field) => [field, twin[field]])) }
+    : given;
+  if (task.updatedAt === twin.updatedAt && !differs(TASK_GROUPS, twin, task))
+    return { record: twin, conflicts: [] };
+  const local = history.local("taskId", twin.id);
+  const incoming = explainTwin(task, twin, local, history);
+  const { record, conflicts } = reconcile(
+    TASK_GROUPS,
+    { record: twin, history: local },
+    { record: task, history: incoming },
+  );
+  const differed = differs(TASK_GROUPS, twin, record);
+  // The next edit here must come after everything that has been merged.
+  const times = [
+    twin.updatedAt,
+    task.unversioned ? "" : task.updatedAt,
+    ...(differed ? incoming.flatMap(timeOfEdit) : []),
+  ];
+  const updatedAt = times.sort().at(-1) ?? twin.updatedAt;
+  return { record: differed || updatedAt !== twin.updatedAt ? { ...record, updatedAt } : twin, conflicts };
+}
+
+function timeOfEdit({ kind, at }: Row<"events">): string[] {
+  return kind === "imported" || kind === "updated" ? [at] : [];
+}
+
+function breakCycles(tasks: Map<number, Task>, history: History, skipped: SkipList): void {
+  for (const [id, dropped] of linksClosingCycles(tasks)) {
+    const task = tasks.get(id) as Task;
+    const at = justAfter(task.updatedAt);
+    const after = task.after.filter((other) => !dropped.includes(other));
+    const why = "it would close a cycle";
+    const changes = { after: { from: task.after, to: after } };
+    history.explain(`${task.uid} ${at}`, {
+      kind: "updated",
+      at,
+      taskId: id,
+      text: `A merge dropped a prerequisite: ${why}.`,
+      changes,
+    });
+    tasks.set(id, { ...task, after, updatedAt: at });
+    for (const other of dropped) skipped.add("prerequisite", why, `#${id} after #${other}`);
+  }
+}

@@ -1,0 +1,130 @@
+import * as z from "zod/mini";
+import { eventRow } from "../../commands/events/record";
+import { EMPTY_LISTS } from "../../commands/handoffs/handoffs";
+import { mentionsIn } from "../../commands/messages/mentions";
+import { stableUid } from "../../db/uid";
+import type { Loose, Shape } from "../../input/loose";
+import { looseRecord, needed } from "../../input/loose";
+import { expected, parse } from "../../input/parse";
+import { recordId } from "../../input/stored";
+import { holdsOf } from "../../input/task-fields";
+import type { Value } from "../../input/types";
+import { isRecord, recordFrom } from "../../lib/collections";
+import { invalid, quote, within } from "../../lib/errors";
+import {
+  type Bundle,
+  KINDS,
+  type Kind,
+  type Progress,
+  type Provenance,
+  type Records,
+  SkipList,
+} from "../bundle";
+import { completeTask, omittedFrom } from "../new-task";
+import { checkReferences } from "../references";
+import type { Given } from "./schemas";
+import { SHAPES } from "./schemas";
+import { SNAPSHOT_VERSION } from "./write";
+
+type Identity = { id: number; uid: string } & Provenance;
+
+const list = z.array(z.unknown(), expected("a list"));
+const TOP_LEVEL = { version: recordId, ...recordFrom(KINDS, () => list) };
+
+/** Checks every record before anything is written, and fills in what a short one leaves out. */
+export function readSnapshot(json: unknown, now: string, progress: Progress): Bundle {
+  const skipped = new SkipList();
+  const snapshot = readTopLevel(json, skipped);
+
+  function read<K extends Kind>(
+    kind: K,
+    complete: (given: Given<K>, identity: Identity, written: object) => Records[K][number],
+  ): Records[K] {
+    const list = snapshot[kind] ?? [];
+    let index = 0;
+    const place = (): string => `${kind}[${index}]`;
+    const onUnknown = (key: string): void =>
+      skipped.add(`key ${quote(key)}`, "Pigeon has no such field", place());
+    const schema = looseRecord<Shape, Shape>({ ...SHAPES[kind], onUnknown });
+    const identify = identifier();
+    // Each record replaces what was written, so that the file is not held twice.
+    within(place, () => {
+      for (; index < list.length; index++) {
+        if (index % 5000 === 0) progress(`Checking ${kind}`, index, list.length);
+        const given = parse(schema, list[index]);
+        list[index] = complete(given as Given<K>, identify(given), list[index] as object);
+      }
+    });
+    return list as Records[K];
+  }
+
+  const records: Records = {
+    tasks: read("tasks", (task, identity, written) => {
+      const omitted = omittedFrom((field) => field in task || field in written);
+      return completeTask(Object.assign(task, identity, { omitted }), now);
+    }),
+    messages: read("messages", (message, identity) => ({
+      ...{ by: null, replyTo: null, readBy: [], announcedTo: [], resolvedAt: null },
+      ...{ createdAt: now, undated: !message.createdAt },
+      ...message,
+      ...identity,
+      mentions: message.mentions ?? mentionsIn(message.body),
+    })),
+    handoffs: read("handoffs", (handoff, identity) => ({
+      ...{ by: null, cursor: -1, ...EMPTY_LISTS, deletedAt: null },
+      ...{ createdAt: now, updatedAt: handoff.createdAt ?? now, undated: !handoff.createdAt },
+      ...handoff,
+      ...identity,
+      summary: handoff.deletedAt ? "" : needed(handoff.summary, "summary"),
+    })),
+    decisions: read("decisions", (decision, identity) => ({
+      ...{ by: null, taskId: null, supersedes: null, createdAt: now, undated: !decision.createdAt },
+      ...decision,
+      ...identity,
+    })),
+    commits: read("commits", (commit, identity) => ({ ...commit, ...identity })),
+    events: read("events", (event, { id, uid }) => ({
+      ...eventRow({ ...event, uid, changes: undefined }),
+      id,
+      changes: event.changes ?? "{}",
+    })),
+  };
+  checkReferences(records);
+  return { ...records, ownIds: true, skipped: skipped.list() };
+}
+
+function readTopLevel(json: unknown, skipped: SkipList): Loose<Record<never, Value>, typeof TOP_LEVEL> {
+  const onUnknown = (key: string): void => skipped.add("section", "Pigeon has no such records", key);
+  const snapshot = isRecord(json) ? parse(looseRecord({ optional: TOP_LEVEL, onUnknown }), json) : {};
+  if (snapshot.version !== undefined && snapshot.version > SNAPSHOT_VERSION) {
+    throw invalid(`this snapshot is from a newer Pigeon (version ${snapshot.version}).`, "Update Pigeon.");
+  }
+  if (snapshot.version === SNAPSHOT_VERSION && (snapshot.tasks || snapshot.messages)) return snapshot;
+  throw invalid(
+    `not a Pigeon snapshot, which is an object with "version": ${SNAPSHOT_VERSION} and "tasks".`,
+    "For another tracker's export, use `pigeon import --from`.",
+  );
+}
+
+/**
+ * Gives each record an id and a uid. A missing id is negative, so that nothing can refer to it. A missing
+ * uid comes from the content and from how many identical records came before.
+ */
+function identifier(): (given: { id?: number; uid?: string }) => Identity {
+  const repeats = new Map<string, number>();
+  let unnumbered = 0;
+  return (given) => {
+    const id = given.id ?? --unnumbered;
+    if (given.uid) return { id, uid: given.uid };
+    const content = JSON.stringify(
+      Object.entries(given)
+        .filter(([key, value]) => key !== "id" && value !== undefined)
+        // As they are stored. These uids are in people's queues, so the recipe must not change.
+        .map(([key, value]) => [key, holdsOf(key) === "words" ? String(value) : value] as const)
+        .sort(([a], [b]) => (a < b ? -1 : 1)),
+    );
+    const repeat = (repeats.get(content) ?? 0) + 1;
+    repeats.set(content, repeat);
+    return { id, uid: stableUid(`${repeat} ${content}`), anonymous: true };
+  };
+}
