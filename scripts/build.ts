@@ -1,7 +1,7 @@
-import { rmSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, rmSync } from "node:fs";
+import { extname, join } from "node:path";
 import { embeddedPage, MAIN, withoutServers } from "./build-plugins";
-import { BINARY, ROOT } from "./scratch";
+import { BINARY, mustRun, ROOT } from "./scratch";
 
 /** Compiles to machine code, which works only for the platform that it runs on. */
 export async function compile(entry: string, outfile: string): Promise<void> {
@@ -17,8 +17,16 @@ export async function compile(entry: string, outfile: string): Promise<void> {
   });
 }
 
-export function buildBinary(): Promise<void> {
-  return compile(MAIN, BINARY);
+export async function buildBinary(): Promise<void> {
+  await compile(MAIN, BINARY);
+  // The signature that Bun writes on an Intel Mac does not verify.
+  if (process.platform === "darwin") mustRun(["codesign", "--force", "--sign", "-", BINARY]);
+}
+
+/** Gives the binary that has just been built and tried its name for a release. */
+async function nameRelease(): Promise<void> {
+  const platform = `${process.platform.replace("win32", "windows")}-${process.arch}`;
+  cpSync(BINARY, join(ROOT, "dist", "release", `pigeon-${platform}${extname(BINARY)}`));
 }
 
 /** The bundles that `bin/pigeon.js` runs. */
@@ -43,6 +51,7 @@ if (import.meta.main) {
   const builds: Record<string, () => Promise<void>> = {
     binary: buildBinary,
     package: buildPackage,
+    release: nameRelease,
   };
   const build = builds[process.argv[2] ?? ""];
   if (!build) throw new Error(`Name a build: ${Object.keys(builds).join(", ")}.`);

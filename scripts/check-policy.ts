@@ -7,7 +7,7 @@ export type Sources = Record<string, string>;
 
 /** Each folder of `src` imports only from those on the lines below it. */
 const LAYERS = [
-  ["main.ts"],
+  ["main"],
   ["cli"],
   ["monitor", "board", "mcp"],
   ["doctor"],
@@ -17,12 +17,12 @@ const LAYERS = [
   ["config"],
   ["commands"],
   ["db", "input"],
-  ["model"],
   ["lib"],
+  ["model", "errors"],
 ];
 const EVERYDAY = /^src\/(main|cli\/(queue|messages|tasks\/\w+))\.ts$/;
 const ON_DEMAND =
-  /^(src\/(server|mcp|monitor|board|transfer)\/|elysia|@elysiajs|@modelcontextprotocol|@bomb\.sh|preact|picocolors|jsonc-parser|zod$|node:(fs|os|util|child_process))/;
+  /^(src\/(server|mcp|monitor|board|transfer)\/|elysia|@elysiajs|@modelcontextprotocol|@bomb\.sh|preact|picocolors|jsonc-parser|zod|node:(fs|os|util|child_process))/;
 const CORE = /^src\/(commands|db|input)\//;
 
 /** Each rule: the files it covers, the text they may not contain, and why. */
@@ -69,8 +69,8 @@ export function violations(sources: Sources): string[] {
 /** Imports of types and imports on demand count too. */
 function directionViolations(sources: Sources): string[] {
   const found: string[] = [];
-  const layerOf = (path: string): number =>
-    LAYERS.findIndex((layer) => layer.includes(path.split("/")[1] ?? ""));
+  const topOf = (path: string): string => (path.split("/")[1] ?? "").replace(/\.ts$/, "");
+  const layerOf = (path: string): number => LAYERS.findIndex((layer) => layer.includes(topOf(path)));
   const siblings = new Map<string, Set<string>>();
   for (const [path, text] of Object.entries(sources)) {
     if (layerOf(path) < 0) found.push(`${path}: belongs in one of the folders of the layout`);
@@ -78,7 +78,7 @@ function directionViolations(sources: Sources): string[] {
       const target = join(dirname(path), specifier);
       if (!target.startsWith("src/")) continue;
       const [from, to] = [dirname(path), dirname(target)];
-      if (from.split("/")[1] !== to.split("/")[1]) {
+      if (topOf(path) !== topOf(target)) {
         if (layerOf(target) <= layerOf(path))
           found.push(`${path}: imports point down the layout, not to ${target}`);
       } else if (from !== to && dirname(from) === dirname(to)) {

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 export const ROOT = join(import.meta.dir, "..");
-export const BINARY = join(ROOT, "dist", "pigeon");
+export const BINARY = join(ROOT, "dist", process.platform === "win32" ? "pigeon.exe" : "pigeon");
 
 export type Env = Record<string, string | undefined>;
 

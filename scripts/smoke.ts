@@ -1,23 +1,24 @@
 import { deepStrictEqual, match } from "node:assert";
 import { copyFileSync, cpSync, symlinkSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { buildBinary, buildPackage } from "./build";
 import { bunRelease, OLDEST_BUN } from "./bun-releases";
 import { connectMcp } from "./mcp-client";
 import { BINARY, type Env, isolatedEnv, mustRun, ROOT, scratchFolder } from "./scratch";
 import { startServer, stop } from "./servers";
 
-/** Installs Pigeon by every route, outside this checkout, and does the main job with each. */
+/** Installs Pigeon by every route, outside this checkout, and does the main job with each. `binary` stops after the first. */
 
 /** Only Git, so that no route can lean on a Bun or Node that happens to be installed. */
 const BARE_PATH = scratchFolder();
-symlinkSync(Bun.which("git") ?? "git", join(BARE_PATH, "git"));
+const GIT = Bun.which("git") ?? "git";
+symlinkSync(GIT, join(BARE_PATH, basename(GIT)));
 
 async function proveMainJob(route: string, pigeon: string[], installEnv: Env): Promise<void> {
   const cwd = scratchFolder();
   const project = { cwd, env: { ...installEnv, ...isolatedEnv(cwd), PATH: installEnv.PATH } };
-  mustRun(["git", "init", "--quiet"], project);
+  mustRun([GIT, "init", "--quiet"], project);
   writeFileSync(join(cwd, ".env"), "PIGEON_BY=from-dotenv\n");
   writeFileSync(join(cwd, "bunfig.toml"), 'preload = ["./preload.js"]\n');
   writeFileSync(join(cwd, "preload.js"), "process.exit(99);\n");
@@ -70,9 +71,10 @@ function gitCopy(): string {
 }
 
 await buildBinary();
-const binary = join(scratchFolder(), "pigeon");
+const binary = join(scratchFolder(), basename(BINARY));
 copyFileSync(BINARY, binary);
 await proveMainJob("the binary, with no Bun", [binary], { PATH: BARE_PATH });
+if (process.argv[2] === "binary") process.exit(0);
 
 await buildPackage();
 const packed = scratchFolder();

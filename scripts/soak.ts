@@ -1,7 +1,6 @@
 import { deepStrictEqual, ok } from "node:assert";
-import type { Failure } from "../src/lib/errors";
-import type { Activity } from "../src/model/activity";
-import type { Task } from "../src/model/task";
+import type { Failure } from "../src/errors";
+import type { Activity, Task } from "../src/model";
 import { buildBinary } from "./build";
 import { connectMcp } from "./mcp-client";
 import { seededRandom } from "./random";

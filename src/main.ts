@@ -1,5 +1,5 @@
 import { dispatch } from "./cli/dispatch";
-import { EXIT_CODES, toFailure } from "./lib/errors";
+import { EXIT_CODES, toFailure } from "./errors";
 import { toJson } from "./lib/json";
 import { detectScreen } from "./output/screen";
 import { STDERR, STDOUT, writeLines } from "./output/stream";

@@ -172,3 +172,15 @@ test("it writes only protocol to stdout, and exits when stdin closes", () => {
     ),
   ).toEqual([1, 2]);
 });
+
+test("a tool's schema gives each input its type and description", async () => {
+  const { tools } = await (await agent(project(), "ana")).client.listTools();
+  expect(tools.find(({ name }) => name === "createCard").inputSchema).toMatchObject({
+    properties: {
+      title: { type: "string", description: "What needs doing" },
+      note: { type: ["string", "null"] },
+    },
+    required: ["title", "intent"],
+    additionalProperties: false,
+  });
+});

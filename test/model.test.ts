@@ -5,8 +5,7 @@ import { claimTask } from "../src/commands/tasks/claims";
 import { addTask, updateTask } from "../src/commands/tasks/edit";
 import { listTasks } from "../src/commands/tasks/list";
 import { blockTask, finishTask, releaseTask, reopenTask } from "../src/commands/tasks/moves";
-import { STATUSES } from "../src/model/states";
-import { PRIORITIES } from "../src/model/task";
+import { PRIORITIES, STATUSES } from "../src/model";
 import { memoryQueue } from "./support/memory";
 import { ascending, ids, TIMEOUT_MS } from "./support/project";
 

@@ -22,3 +22,25 @@ test("a snapshot of version 1 restores whole", () => {
   expect(p.json("snapshot", "import", "--file", fixture("snapshot-1.json")).skipped).toEqual([]);
   expect(p.json("snapshot", "export")).toMatchObject(content);
 });
+
+test("records that come with no uid get the ones that the release gave them, so that nothing is imported twice", () => {
+  const p = project();
+  const task = { title: "a", labels: ["x", "y"], plan: { steps: "q" }, createdAt: "2026-01-01" };
+  const issue = {
+    id: "bd-1",
+    title: "t",
+    labels: ["x"],
+    status: "in_progress",
+    assignee: "ana",
+    updated_at: "2026-01-02",
+  };
+  p.sh("pigeon snapshot import --file -", JSON.stringify({ version: 1, tasks: [task] }));
+  p.sh("pigeon import --from beads --file - --apply", JSON.stringify(issue));
+  const { tasks, events } = p.json("snapshot", "export");
+  expect([...tasks, ...events].map(({ uid }) => uid)).toEqual([
+    "n4w81q9q48dpn",
+    "b683mw5038npw",
+    "q7fqtn6rye0gy",
+    "jedbp7x83ywj4",
+  ]);
+});

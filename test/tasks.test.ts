@@ -216,3 +216,21 @@ test("a required field is demanded from its own command only", () => {
   p.with({ PIGEON_REQUIRE: "CLAIM.BY" }).fails(2, "claim");
   expect(p.fails(2, "config", "--require", "claim.bye").hint).toContain("claim.by");
 });
+
+test("a notice or error that cannot be written leaves the exit code as it is", () => {
+  const p = project();
+  const code = (line) => p.sh(`pigeon ${line} 2>/dev/full`).code;
+  expect(code("add first")).toBe(0);
+  p.ok("claim", "--by", "ana");
+  expect(["done 1 --by bob", "done 1", "show 9", "nonsense"].map(code)).toEqual([4, 0, 3, 2]);
+  expect(p.json("show", "1").task.status).toBe("done");
+});
+
+test("a refusal names the input that would let it through", () => {
+  const p = project({ env: { PIGEON_REQUIRE: "release.note,release.intent" } });
+  p.ok("add", "a");
+  p.ok("claim", "--by", "ana");
+  expect(p.fails(4, "done", "1", "--by", "bob").needs).toEqual(["force"]);
+  expect(p.fails(2, "release", "1").needs).toEqual(["note", "intent"]);
+  expect(p.fails(4, "reopen", "1")).not.toHaveProperty("needs");
+});

@@ -5,7 +5,6 @@ import { dirname, join } from "node:path";
 import * as fc from "fast-check";
 import { addTasks } from "../src/commands/tasks/bulk";
 import { addTask } from "../src/commands/tasks/edit";
-import { parse } from "../src/input/parse";
 import { time } from "../src/input/time";
 import { parseJson } from "../src/transfer/json";
 import { afterTest, eventually, PIGEON, project, range, TIMEOUT_MS } from "./support/project";
@@ -137,10 +136,10 @@ test("times are read in any year-first spelling, and impossible ones are refused
     "2026/02/28 23:30",
     "2026-03-01T01:30:00+0200",
   ]) {
-    expect(parse(time, text)).toBe("2026-02-28T23:30:00.000Z");
+    expect(time.read(text)).toBe("2026-02-28T23:30:00.000Z");
   }
   for (const value of ["2026-02-30T00:00:00.000Z", "2026-13-01", "2026-01-01T25:00", "1767225600"])
-    expect(() => parse(time, value)).toThrow("not a time");
+    expect(() => time.read(value)).toThrow("not a time");
 });
 
 test("JSON cut at any point is called cut off", async () => {

@@ -5,7 +5,7 @@ import type { Connection } from "../../src/db/connection";
 import { makeFolderFor } from "../../src/db/folder";
 import { createQueue } from "../../src/db/open";
 import { newUid } from "../../src/db/uid";
-import { PRIORITIES } from "../../src/model/task";
+import { PRIORITIES } from "../../src/model";
 import { seededRandom } from "../random";
 import { type Env, isolatedEnv, mustRun, scratchFolder } from "../scratch";
 

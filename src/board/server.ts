@@ -1,7 +1,7 @@
 import { Elysia } from "elysia";
 import type { Session } from "../client/session";
-import { parseFields } from "../input/fields";
-import { PigeonError } from "../lib/errors";
+import { PigeonError } from "../errors";
+import { parseFields } from "../input/schema";
 import { notify } from "../output/stream";
 import { addressedToLoopback, bearerTest } from "../server/http";
 import { queueRoutes } from "../server/routes";

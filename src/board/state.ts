@@ -2,17 +2,14 @@ import type { Client } from "../commands/client";
 import { listActivity } from "../commands/events/log";
 import { listHandoffs } from "../commands/handoffs/handoffs";
 import { listMessages } from "../commands/messages/messages";
-import type { QueueStatus } from "../commands/queue/status";
-import { queueStatus } from "../commands/queue/status";
+import { type QueueStatus, queueStatus } from "../commands/queue/status";
 import { search } from "../commands/search/search";
 import { listTasks, taskFilters } from "../commands/tasks/list";
 import { showTask } from "../commands/tasks/show";
+import { PigeonError } from "../errors";
 import { type Input, optional } from "../input/fields";
-import { anyText } from "../input/loose";
-import { PigeonError } from "../lib/errors";
-import type { Activity } from "../model/activity";
-import type { Handoff, Message } from "../model/records";
-import type { Task } from "../model/task";
+import { anyText } from "../input/values";
+import type { Activity, Handoff, Message, Task } from "../model";
 
 export type Card = Omit<Task, "note" | "plan">;
 

@@ -1,7 +1,6 @@
 import type { ArgsDef } from "citty";
-import { type Fields, flagOf, type Parsed, parseFields } from "../input/fields";
-import { coerce, spellingOf } from "../input/types";
-import { invalid, type PigeonError, quote } from "../lib/errors";
+import { invalid, type PigeonError, quote } from "../errors";
+import { coerce, type Fields, flagOf, type Input, isList, type Parsed, readFields } from "../input/fields";
 import { didYouMean } from "../lib/suggest";
 
 /** The words given for each one, by its name on the command line. */
@@ -71,13 +70,12 @@ export function parseWords<F extends Fields>(
   for (const [key, { value }] of Object.entries(fields)) {
     const given = words[flagOf(fields, key)];
     if (!given) continue;
-    const form = spellingOf(value)?.form;
-    if (form === "switch") input[key] = true;
-    else if (form === "list" || form === "repeated") input[key] = given;
+    if (value.form === "switch") input[key] = true;
+    else if (isList(value)) input[key] = given;
     else if (given.length > 1) throw invalid(`${label(key)} was given more than once.`, "Give it once.");
     else input[key] = coerce(value, given[0]);
   }
-  return parseFields(fields, input, label);
+  return readFields(fields, input as Input<F>, label);
 }
 
 /** Text such as "- fix it" or "--force is broken" cannot be a flag, so it needs no `--` before it. */

@@ -1,7 +1,6 @@
 import { boardKey, openInBrowser } from "../board/access";
 import { queueStatus } from "../commands/queue/status";
-import { optional } from "../input/fields";
-import { toggle } from "../input/types";
+import { optional, toggle } from "../input/fields";
 import { by, port } from "../input/values";
 import { toJson } from "../lib/json";
 import { notify, STDOUT, writeLines } from "../output/stream";

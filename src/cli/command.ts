@@ -1,17 +1,13 @@
-import type { Resolvable } from "citty";
-import { type ArgDef, type ArgsDef, type CommandDef, defineCommand } from "citty";
+import { type ArgDef, type ArgsDef, type CommandDef, defineCommand, type Resolvable } from "citty";
 import { Session } from "../client/session";
 import type { Operation } from "../commands/operation";
-import type { Field, Fields, Parsed } from "../input/fields";
-import { flagOf, optional } from "../input/fields";
-import { spellingOf, toggle } from "../input/types";
-import { messageOf, PigeonError } from "../lib/errors";
+import type { Settings } from "../config/settings";
+import { messageOf, PigeonError } from "../errors";
+import { type Field, type Fields, flagOf, isList, optional, type Parsed, toggle } from "../input/fields";
 import { toJson } from "../lib/json";
-import type { Screen } from "../output/screen";
-import { detectScreen } from "../output/screen";
+import { detectScreen, type Screen } from "../output/screen";
 import { notify, STDOUT, writeLines } from "../output/stream";
-import type { Words } from "./arguments";
-import { parseWords, VARIADIC } from "./arguments";
+import { parseWords, VARIADIC, type Words } from "./arguments";
 
 declare module "citty" {
   interface CommandMeta {
@@ -78,7 +74,12 @@ export function command<F extends Fields>(
 /** A command that calls one operation and shows its result. */
 export function simpleCommand<F extends Fields, Result extends object>(
   operation: Operation<F, Result>,
-  { lines, ...face }: Face<F> & { lines: (result: Result, screen: Screen) => string[] },
+  {
+    lines,
+    ...face
+  }: Face<F> & {
+    lines: (result: Result, screen: Screen, call: { args: Parsed<F>; settings: Settings }) => string[];
+  },
 ): CommandDef {
   return command({
     ...face,
@@ -86,7 +87,8 @@ export function simpleCommand<F extends Fields, Result extends object>(
     fields: operation.input,
     async run({ args, session }): Promise<Report> {
       const data = await session.call(operation, args);
-      return { data, lines: (screen) => lines(data, screen) };
+      const settings = await session.settings();
+      return { data, lines: (screen) => lines(data, screen, { args, settings }) };
     },
   });
 }
@@ -116,9 +118,9 @@ export async function printReport(report: Report, json: boolean): Promise<number
 }
 
 function toArg({ value, about, required }: Field, positional: boolean): ArgDef {
-  const { form, placeholder } = spellingOf(value) ?? {};
+  const { form, placeholder } = value;
   const common = { description: form === "repeated" ? `${about} (repeatable)` : about, required };
-  if (positional) return { ...common, type: "positional", ...(form === "list" && { valueHint: VARIADIC }) };
+  if (positional) return { ...common, type: "positional", ...(isList(value) && { valueHint: VARIADIC }) };
   return form === "switch"
     ? { ...common, type: "boolean" }
     : { ...common, type: "string", valueHint: placeholder };

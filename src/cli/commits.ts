@@ -1,7 +1,6 @@
 import { syncGitActivity } from "../client/routines/git";
 import { linkLines } from "../output/commits";
-import type { Report } from "./command";
-import { command } from "./command";
+import { command, type Report } from "./command";
 
 export const syncGit = command({
   summary: syncGitActivity.summary,

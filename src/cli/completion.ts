@@ -1,16 +1,13 @@
 import { readdirSync } from "node:fs";
 import { type OptionHandler, RootCommand } from "@bomb.sh/tab";
 import type { ArgDef, ArgsDef, CommandDef } from "citty";
-import * as z from "zod/mini";
 import { expandPath } from "../config/settings";
-import { optional, required } from "../input/fields";
-import { choice, spelled } from "../input/types";
-import { invalid } from "../lib/errors";
-import { VARIADIC } from "./arguments";
+import { invalid } from "../errors";
+import { choice, optional, required, type Value } from "../input/fields";
 import { command, resolved } from "./command";
 import { root } from "./root";
 
-const anyWords = spelled(z.array(z.string()), "list", VARIADIC);
+const anyWords: Value<string[], string[]> = { form: "list", read: (words) => words };
 
 export const completion = command({
   summary: "Print the completion script for a shell",

@@ -1,9 +1,8 @@
 import { CONFIG_KEY_NAMES, CONFIG_KEYS, type ConfigKey } from "../config/keys";
 import type { ConfigEdits } from "../config/save";
 import { findPaths, loadSettings, remoteOf } from "../config/settings";
-import { kebabCase, optional, type Parsed } from "../input/fields";
-import { toggle } from "../input/types";
-import { invalid } from "../lib/errors";
+import { invalid } from "../errors";
+import { flagOf, kebabCase, optional, type Parsed, toggle } from "../input/fields";
 import { factLines } from "../output/facts";
 import { pathFacts, remoteFact, settingFacts, shownConfig } from "../output/settings";
 import { notify } from "../output/stream";
@@ -29,20 +28,10 @@ const fields = {
   clearBy: optional(toggle, "Remove the default name"),
   clearColumns: optional(toggle, "Remove the default columns"),
   clearOutput: optional(toggle, "Remove the default output mode"),
-  clearRequirements: optional(toggle, "Remove all required fields"),
+  clearRequire: optional(toggle, "Remove all required fields", { flag: "clear-requirements" }),
   clearStaleAfter: optional(toggle, "Go back to 4h"),
   clearRemoteUrl: optional(toggle, "Remove the server address"),
   clearRemoteToken: optional(toggle, "Remove the token"),
-};
-
-const CLEARED_BY: Record<ConfigKey, keyof typeof fields> = {
-  by: "clearBy",
-  columns: "clearColumns",
-  output: "clearOutput",
-  require: "clearRequirements",
-  staleAfter: "clearStaleAfter",
-  remoteUrl: "clearRemoteUrl",
-  remoteToken: "clearRemoteToken",
 };
 
 export const config = command({
@@ -79,9 +68,12 @@ export const config = command({
 function editsFrom(args: Parsed<typeof fields>): ConfigEdits {
   const edits: Record<string, unknown> = {};
   for (const key of CONFIG_KEY_NAMES) {
-    const clear = CLEARED_BY[key];
+    const clear = `clear${key.charAt(0).toUpperCase()}${key.slice(1)}` as `clear${Capitalize<ConfigKey>}`;
     if (args[clear] && args[key] !== undefined) {
-      throw invalid(`--${kebabCase(key)} and --${kebabCase(clear)} cannot be combined.`, "Use one of them.");
+      throw invalid(
+        `--${kebabCase(key)} and --${flagOf(fields, clear)} cannot be combined.`,
+        "Use one of them.",
+      );
     }
     if (args[clear] || args[key] !== undefined) edits[key] = args[key] ?? null;
   }

@@ -1,5 +1,5 @@
 import type { CommandDef, ParsedArgs } from "citty";
-import { invalid, quote } from "../lib/errors";
+import { invalid, quote } from "../errors";
 import { didYouMean } from "../lib/suggest";
 import { readWords } from "./arguments";
 import { printReport, resolved } from "./command";

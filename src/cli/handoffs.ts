@@ -7,8 +7,7 @@ import {
   loadHandoff,
   storeHandoff,
 } from "../commands/handoffs/handoffs";
-import { optional } from "../input/fields";
-import { toggle } from "../input/types";
+import { optional, toggle } from "../input/fields";
 import { briefLines } from "../output/brief";
 import { linkLines } from "../output/commits";
 import { handoffLines, handoffList } from "../output/handoffs";
@@ -17,15 +16,9 @@ import { notify } from "../output/stream";
 import { oneLine, printable, wrap } from "../output/text";
 import { command, group, type Report, simpleCommand } from "./command";
 
-export const brief = command({
-  summary: briefMe.summary,
+export const brief = simpleCommand(briefMe, {
   examples: ["pigeon brief --by codex"],
-  fields: briefMe.input,
-  async run({ args, session }): Promise<Report> {
-    const data = await session.call(briefMe, args);
-    const reader = (await session.settings()).by.value;
-    return { data, lines: (screen) => briefLines(data, reader, screen) };
-  },
+  lines: (data, screen, { settings }) => briefLines(data, settings.by.value, screen),
 });
 
 const save = command({

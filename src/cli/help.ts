@@ -1,5 +1,4 @@
-import type { CommandDef } from "citty";
-import { renderUsage } from "citty";
+import { type CommandDef, renderUsage } from "citty";
 import { type Screen, UNSTYLED } from "../output/screen";
 import { hang, pad, section, wrap } from "../output/text";
 import { type Report, resolved } from "./command";

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { statSync } from "node:fs";
 import { expandPath } from "../config/settings";
-import { invalid, messageOf, systemCode } from "../lib/errors";
+import { invalid, messageOf, systemCode } from "../errors";
 
 export const MAX_INPUT_BYTES = 512 * 1024 * 1024;
 

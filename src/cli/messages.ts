@@ -5,10 +5,10 @@ import {
   replyToMessage,
   resolveMessage,
 } from "../commands/messages/messages";
-import type { Message } from "../model/records";
+import type { Message } from "../model";
 import { messageList } from "../output/messages";
 import { oneLine, plural } from "../output/text";
-import { command, group, type Report, simpleCommand } from "./command";
+import { group, simpleCommand } from "./command";
 
 const add = simpleCommand(addMessage, {
   examples: [
@@ -25,19 +25,13 @@ const reply = simpleCommand(replyToMessage, {
   lines: ({ message }) => [posted(message)],
 });
 
-const list = command({
-  summary: listMessages.summary,
+const list = simpleCommand(listMessages, {
   examples: [
     "pigeon message list",
     "pigeon message list --by claude --unread",
     "pigeon message list --all --limit 20",
   ],
-  fields: listMessages.input,
-  async run({ args, session }): Promise<Report> {
-    const data = await session.call(listMessages, args);
-    const reader = (await session.settings()).by.value;
-    return { data, lines: (screen) => messageList(data.messages, reader, screen) };
-  },
+  lines: (data, screen, { settings }) => messageList(data.messages, settings.by.value, screen),
 });
 
 const ack = simpleCommand(ackMessage, {

@@ -1,5 +1,4 @@
-import type { SubCommandsDef } from "citty";
-import { defineCommand } from "citty";
+import { defineCommand, type SubCommandsDef } from "citty";
 
 /** Every command, under its heading in `--help`. Each loads only when it is run. */
 export const SECTIONS: Record<string, SubCommandsDef> = {
@@ -15,15 +14,15 @@ export const SECTIONS: Record<string, SubCommandsDef> = {
   "Looking around": {
     status: async () => (await import("./queue")).status,
     list: async () => (await import("./tasks/list")).list,
-    show: async () => (await import("./tasks/show")).show,
+    show: async () => (await import("./tasks/list")).show,
     search: async () => (await import("./search")).search,
-    labels: async () => (await import("./tasks/labels")).labels,
+    labels: async () => (await import("./tasks/list")).labels,
     log: async () => (await import("./events")).log,
   },
   Sessions: {
     brief: async () => (await import("./handoffs")).brief,
-    plan: async () => (await import("./tasks/notes")).plan,
-    comment: async () => (await import("./tasks/notes")).comment,
+    plan: async () => (await import("./tasks/edit")).plan,
+    comment: async () => (await import("./tasks/edit")).comment,
     decision: async () => (await import("./decisions")).decision,
     handoff: async () => (await import("./handoffs")).handoff,
     "sync-git": async () => (await import("./commits")).syncGit,

@@ -1,14 +1,9 @@
 import { search as searchQueue, wordsOf } from "../commands/search/search";
 import { searchLines } from "../output/search";
-import { command, type Report } from "./command";
+import { simpleCommand } from "./command";
 
-export const search = command({
-  summary: searchQueue.summary,
+export const search = simpleCommand(searchQueue, {
   examples: ['pigeon search "login timeout"', "pigeon search --limit 5 -- --no-verify"],
-  fields: searchQueue.input,
   positional: ["text"],
-  async run({ args, session }): Promise<Report> {
-    const data = await session.call(searchQueue, args);
-    return { data, lines: (screen) => searchLines(data, wordsOf(args.text), screen) };
-  },
+  lines: (data, screen, { args }) => searchLines(data, wordsOf(args.text), screen),
 });

@@ -1,9 +1,8 @@
 import { LocalQueue } from "../client/local";
 import { initQueue } from "../commands/queue/status";
-import { optional } from "../input/fields";
-import { bounded, text, toggle } from "../input/types";
+import { invalid } from "../errors";
+import { bounded, optional, text, toggle } from "../input/fields";
 import { path, port } from "../input/values";
-import { invalid } from "../lib/errors";
 import { toJson } from "../lib/json";
 import { notify, STDOUT, writeLines } from "../output/stream";
 import { oneLine } from "../output/text";

@@ -6,8 +6,8 @@ import { projectOf } from "../config/settings";
 import type { Connection } from "../db/connection";
 import type { Lease } from "../db/lease";
 import { createQueue, emptyQueue, explainStorageError, openQueue, schemaVersion } from "../db/open";
+import { systemCode } from "../errors";
 import type { Fields, Input } from "../input/fields";
-import { systemCode } from "../lib/errors";
 import type { ClientOptions } from "./connect";
 import type { Parking } from "./parking";
 

@@ -1,8 +1,8 @@
 import type { Client } from "../commands/client";
 import type { Operation } from "../commands/operation";
 import { loadSettings, type Overrides, type Settings } from "../config/settings";
+import { PigeonError } from "../errors";
 import type { Fields, Input, Parsed } from "../input/fields";
-import { PigeonError } from "../lib/errors";
 import { connect } from "./connect";
 import { identified } from "./identity";
 import type { Routine } from "./routines/routine";

@@ -1,9 +1,8 @@
-import type { SQL } from "drizzle-orm";
-import { and, eq } from "drizzle-orm";
+import { and, eq, type SQL } from "drizzle-orm";
 import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
-import type { Db } from "../db/connection";
+import type { Db } from "../db/queries";
+import { PigeonError } from "../errors";
 import type { Ref } from "../input/values";
-import { PigeonError } from "../lib/errors";
 
 const LISTED_BY = {
   task: "list --all",

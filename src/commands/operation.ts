@@ -1,4 +1,5 @@
-import type { Connection, Db } from "../db/connection";
+import type { Connection } from "../db/connection";
+import type { Db } from "../db/queries";
 import type { Fields, Parsed } from "../input/fields";
 
 /** The settings of the project that owns the queue: the server's, in remote mode. */

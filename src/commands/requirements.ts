@@ -1,5 +1,5 @@
+import { PigeonError } from "../errors";
 import { kebabCase } from "../input/fields";
-import { PigeonError } from "../lib/errors";
 
 /** The optional fields that a project may demand, by command. */
 export const REQUIRABLE = {

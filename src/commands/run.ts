@@ -1,5 +1,5 @@
 import type { Connection } from "../db/connection";
-import { type Fields, type Input, parseFields } from "../input/fields";
+import { type Fields, type Input, readFields } from "../input/fields";
 import type { Operation, Project } from "./operation";
 import { enforceRequirements } from "./requirements";
 
@@ -11,7 +11,7 @@ export function runOperation<F extends Fields, Result>(options: {
   project: Project;
 }): Result {
   const { connection, operation, project } = options;
-  const input = parseFields(operation.input, options.input);
+  const input = readFields(operation.input, options.input);
   enforceRequirements({ prefix: operation.policy, input, keys: project.require });
   operation.upkeep?.(connection);
   return connection.transaction(operation.writes ? "write" : "read", () =>

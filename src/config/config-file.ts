@@ -1,9 +1,6 @@
-import { plainKey } from "../input/loose";
-import { parse } from "../input/parse";
-import type { Value } from "../input/types";
-import { spellingOf } from "../input/types";
+import { messageOf, PigeonError, quote, within } from "../errors";
+import { isList, plainKey, type Value } from "../input/fields";
 import { isRecord } from "../lib/collections";
-import { messageOf, PigeonError, quote, within } from "../lib/errors";
 import { readText } from "./files";
 import { CONFIG_KEY_NAMES, CONFIG_KEYS, type Config, type ConfigKey } from "./keys";
 
@@ -51,10 +48,10 @@ export function configKeyFor(written: string): ConfigKey | undefined {
 }
 
 export function parseSetting(key: ConfigKey, value: unknown, place: string): unknown {
-  const schema: Value = CONFIG_KEYS[key].value;
-  const items = spellingOf(schema)?.form === "list" ? [value].flat() : [value];
+  const setting: Value = CONFIG_KEYS[key].value;
+  const items = isList(setting) ? [value].flat() : [value];
   if (items.every((item) => typeof item === "string" || typeof item === "number")) {
-    return within(place, () => parse(schema, items.join(",")), "invalid_config");
+    return within(place, () => setting.read(items.join(",")), "invalid_config");
   }
   throw new PigeonError("invalid_config", `${place}: expected text.`, "Put the value in double quotes.");
 }

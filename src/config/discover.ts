@@ -1,5 +1,5 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { PigeonError, systemCode } from "../lib/errors";
+import { PigeonError, systemCode } from "../errors";
 import { hasBytes, readText } from "./files";
 
 export interface Repository {

@@ -1,14 +1,12 @@
 import { getTableColumns } from "drizzle-orm";
 import { requirementKeys } from "../commands/requirements";
 import { tasks } from "../db/schema/tasks";
-import { duration } from "../input/duration";
-import type { Column } from "../input/task-fields";
-import { holdsOf, TASK_FIELDS } from "../input/task-fields";
-import type { Value } from "../input/types";
-import { choice, commaList, pick, text } from "../input/types";
+import { invalid } from "../errors";
+import { choice, commaList, pick, text, type Value } from "../input/fields";
+import { type Column, holdsOf, TASK_FIELDS } from "../input/task-fields";
+import { duration } from "../input/time";
 import { name } from "../input/values";
 import { keysOf, unique } from "../lib/collections";
-import { invalid } from "../lib/errors";
 
 /** In the order in which they are stored, with the times last. */
 export const COLUMNS = keysOf(getTableColumns(tasks))

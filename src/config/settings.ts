@@ -1,6 +1,6 @@
 import { isAbsolute, join, resolve } from "node:path";
 import type { Project } from "../commands/operation";
-import { PigeonError, quote } from "../lib/errors";
+import { PigeonError, quote } from "../errors";
 import { parseSetting, readConfig } from "./config-file";
 import { findRepository, nearestProject, projectConfigFor, queueIn } from "./discover";
 import { CONFIG_KEY_NAMES, CONFIG_KEYS, type Config, type ConfigKey } from "./keys";

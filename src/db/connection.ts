@@ -1,8 +1,7 @@
 import { Database, type SQLQueryBindings, type Statement } from "bun:sqlite";
-import { type BunSQLiteDatabase, drizzle } from "drizzle-orm/bun-sqlite";
-import { systemCode } from "../lib/errors";
-
-export type Db = BunSQLiteDatabase;
+import { drizzle } from "drizzle-orm/bun-sqlite";
+import { systemCode } from "../errors";
+import type { Db } from "./queries";
 
 /** Long enough to outlast a large import by another process. */
 export const LOCK_WAIT_MS = 60_000;

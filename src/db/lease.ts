@@ -1,7 +1,7 @@
 import { mkdtempSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { PigeonError } from "../lib/errors";
+import { PigeonError } from "../errors";
 import type { Connection } from "./connection";
 
 /** Notices when the file under a long-lived connection goes, since SQLite would write on into the void. */

@@ -1,4 +1,4 @@
-import { messageOf, PigeonError, systemCode } from "../lib/errors";
+import { messageOf, PigeonError, systemCode } from "../errors";
 import { Connection, LOCK_WAIT_MS } from "./connection";
 
 /** The number of migrations, stated here so that an up-to-date queue opens without loading them. */

@@ -1,17 +1,32 @@
-import type { Placeholder, SQL } from "drizzle-orm";
-import { count, getTableColumns, sql } from "drizzle-orm";
-import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
+import { count, getTableColumns, type Placeholder, type SQL, sql } from "drizzle-orm";
+import type { BunSQLiteDatabase } from "drizzle-orm/bun-sqlite";
+import type { SQLiteColumn, SQLiteSelect, SQLiteTable } from "drizzle-orm/sqlite-core";
 import { recordFrom } from "../lib/collections";
-import type { Db } from "./connection";
+
+export type Db = BunSQLiteDatabase;
 
 /** Drizzle leaves out a negative limit, and SQLite takes no offset without one. */
-export const NO_LIMIT = Number.MAX_SAFE_INTEGER;
+const NO_LIMIT = Number.MAX_SAFE_INTEGER;
 
 export interface Selection {
   where?: SQL;
   orderBy?: SQL;
   limit?: number;
   offset?: number;
+}
+
+/** Applies a selection to a dynamic query. `order` is for a selection that gives none. */
+export function narrow<Query extends SQLiteSelect>(
+  query: Query,
+  selection: Selection,
+  ...order: (SQL | SQLiteColumn)[]
+): Query {
+  const { where, orderBy, limit = NO_LIMIT, offset = 0 } = selection;
+  return query
+    .where(where)
+    .orderBy(...(orderBy ? [orderBy] : order))
+    .limit(limit)
+    .offset(offset);
 }
 
 /** Like `inArray`, but with one parameter however many values there are: SQLite limits their number. */

@@ -1,4 +1,4 @@
-import { toFailure } from "../lib/errors";
+import { toFailure } from "../errors";
 
 export interface Finding {
   check: string;

@@ -6,7 +6,7 @@ import { conflictCopies, projectQueues } from "../config/other-queues";
 import type { Sourced } from "../config/settings";
 import { Connection } from "../db/connection";
 import { explainStorageError, SCHEMA_VERSION, schemaVersion } from "../db/open";
-import { messageOf, systemCode } from "../lib/errors";
+import { messageOf, systemCode } from "../errors";
 import { canonical } from "../lib/file-system";
 import { type Finding, passed, problem, warning } from "./finding";
 

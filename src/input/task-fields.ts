@@ -1,12 +1,7 @@
 import { keysOf, recordFrom, withoutUndefined } from "../lib/collections";
-import { STATUSES } from "../model/states";
-import type { Task } from "../model/task";
-import type { Field } from "./fields";
-import { optional } from "./fields";
-import { recordId, recordUid, taskIds, wholePlan } from "./stored";
+import { STATUSES, type Task } from "../model";
+import { choice, type Field, optional, type Value } from "./fields";
 import { time } from "./time";
-import type { Value } from "./types";
-import { choice } from "./types";
 import * as values from "./values";
 
 interface TaskField<V> {
@@ -16,8 +11,8 @@ interface TaskField<V> {
   value: Value<V> | null;
   /** What it is until somebody sets it. Undefined where there must be a value. */
   blank: V | undefined;
-  /** How `add` and `update` take it, and its label in the board's form. */
-  edit: { input: Field; label: string } | null;
+  /** Its help in `add` and `update`, its label in the board's form, and how they read it if not as a file does. */
+  edit: { about: string; label: string; value?: Value } | null;
   /** In a merge it is won or lost by itself, or with the status. History records it too, unless it is a time. */
   merge: "alone" | "withStatus" | null;
   /** `search` looks in it. Among equally good passages it quotes the one with the lowest number. */
@@ -26,129 +21,41 @@ interface TaskField<V> {
   column: { caption?: string; minWidth?: number } | null;
 }
 
+const NOT_TYPED = { edit: null, search: null };
+const KEY = { ...NOT_TYPED, holds: "key", blank: undefined, merge: null } as const;
+const STATE = { ...NOT_TYPED, holds: "line", blank: null, merge: "withStatus" } as const;
+const STATE_TIME = { ...STATE, holds: "time", value: time } as const;
+const OWN_TIME = { ...KEY, holds: "time", value: time } as const;
+const WORKED_OUT = { ...NOT_TYPED, value: null, merge: null, column: null };
+
 /** Every field of a task, and its part in input, output, snapshots, merging, history and search. */
+// biome-ignore format: a table reads best with one row on each line
 export const TASK_FIELDS = {
-  id: { holds: "key", value: recordId, blank: undefined, edit: null, merge: null, search: null, column: {} },
-  uid: {
-    holds: "key",
-    value: recordUid,
-    blank: undefined,
-    edit: null,
-    merge: null,
-    search: null,
-    column: { caption: "uid" },
-  },
-  status: {
-    holds: "line",
-    value: choice(STATUSES),
-    blank: "pending",
-    edit: null,
-    merge: "withStatus",
-    search: null,
-    column: {},
-  },
-  claimedBy: {
-    holds: "line",
-    value: values.name,
-    blank: null,
-    edit: null,
-    merge: "withStatus",
-    search: null,
-    column: { caption: "by", minWidth: 12 },
-  },
-  blockedBy: {
-    holds: "line",
-    value: values.line,
-    blank: null,
-    edit: null,
-    merge: "withStatus",
-    search: null,
-    column: { caption: "blocked by", minWidth: 12 },
-  },
-  claimedAt: timeField("claimed", null, "withStatus"),
-  blockedAt: timeField("blocked", null, "withStatus"),
-  doneAt: timeField("done", null, "withStatus"),
-  title: {
-    holds: "line",
-    value: values.title,
-    blank: undefined,
-    edit: { input: optional(values.title, "A new title"), label: "Title" },
-    merge: "alone",
-    search: 1,
-    column: { minWidth: 34 },
-  },
-  url: {
-    holds: "line",
-    value: values.url,
-    blank: null,
-    edit: { input: optional(values.url, "A link; blank for none"), label: "URL" },
-    merge: "alone",
-    search: null,
-    column: {},
-  },
-  note: {
-    holds: "prose",
-    value: values.note,
-    blank: null,
-    edit: { input: optional(values.note, "Context for whoever works on it; blank for none"), label: "Note" },
-    merge: "alone",
-    search: 3,
-    column: { minWidth: 16 },
-  },
-  priority: {
-    holds: "line",
-    value: values.priority,
-    blank: "normal",
-    edit: { input: optional(values.priority, "low, normal, high or urgent"), label: "Priority" },
-    merge: "alone",
-    search: null,
-    column: { caption: "priority" },
-  },
-  labels: {
-    holds: "words",
-    value: values.labels,
-    blank: [],
-    edit: {
-      input: optional(values.labels, "Comma-separated labels; blank for none"),
-      label: "Labels, comma-separated",
-    },
-    merge: "alone",
-    search: 2,
-    column: { caption: "labels", minWidth: 12 },
-  },
-  after: {
-    holds: "taskIds",
-    value: taskIds,
-    blank: [],
-    edit: {
-      input: optional(values.prerequisites, "Tasks that must be done first; blank for none"),
-      label: "After tasks, such as 3, 4",
-    },
-    merge: "alone",
-    search: null,
-    column: { caption: "after" },
-  },
-  plan: { holds: "plan", value: wholePlan, blank: null, edit: null, merge: "alone", search: 4, column: null },
-  waitingFor: {
-    holds: "taskIds",
-    value: null,
-    blank: [],
-    edit: null,
-    merge: null,
-    search: null,
-    column: null,
-  },
-  stale: {
-    holds: "flag",
-    value: null,
-    blank: undefined,
-    edit: null,
-    merge: null,
-    search: null,
-    column: null,
-  },
-  createdAt: timeField("created", undefined, null),
-  updatedAt: timeField("updated", undefined, null),
+  id:         { ...KEY, value: values.recordId, column: {} },
+  uid:        { ...KEY, value: values.recordUid, column: { caption: "uid" } },
+  status:     { ...STATE, value: choice(STATUSES), blank: "pending", column: {} },
+  claimedBy:  { ...STATE, value: values.name, column: { caption: "by", minWidth: 12 } },
+  blockedBy:  { ...STATE, value: values.line, column: { caption: "blocked by", minWidth: 12 } },
+  claimedAt:  { ...STATE_TIME, column: { caption: "claimed" } },
+  blockedAt:  { ...STATE_TIME, column: { caption: "blocked" } },
+  doneAt:     { ...STATE_TIME, column: { caption: "done" } },
+  title:      { holds: "line", value: values.title, blank: undefined, merge: "alone", search: 1, column: { minWidth: 34 },
+                edit: { label: "Title", about: "A new title" } },
+  url:        { holds: "line", value: values.url, blank: null, merge: "alone", search: null, column: {},
+                edit: { label: "URL", about: "A link; blank for none" } },
+  note:       { holds: "prose", value: values.note, blank: null, merge: "alone", search: 3, column: { minWidth: 16 },
+                edit: { label: "Note", about: "Context for whoever works on it; blank for none" } },
+  priority:   { holds: "line", value: values.priority, blank: "normal", merge: "alone", search: null, column: { caption: "priority" },
+                edit: { label: "Priority", about: "low, normal, high or urgent" } },
+  labels:     { holds: "words", value: values.labels, blank: [], merge: "alone", search: 2, column: { caption: "labels", minWidth: 12 },
+                edit: { label: "Labels, comma-separated", about: "Comma-separated labels; blank for none" } },
+  after:      { holds: "taskIds", value: values.taskIds, blank: [], merge: "alone", search: null, column: { caption: "after" },
+                edit: { label: "After tasks, such as 3, 4", about: "Tasks that must be done first; blank for none", value: values.prerequisites } },
+  plan:       { holds: "plan", value: values.plan, blank: null, merge: "alone", search: 4, column: null, edit: null },
+  waitingFor: { ...WORKED_OUT, holds: "taskIds", blank: [] },
+  stale:      { ...WORKED_OUT, holds: "flag", blank: undefined },
+  createdAt:  { ...OWN_TIME, column: { caption: "created" } },
+  updatedAt:  { ...OWN_TIME, column: { caption: "updated" } },
 } satisfies { [Key in keyof Task]: TaskField<Task[Key]> };
 
 type Table = typeof TASK_FIELDS;
@@ -163,8 +70,14 @@ export type Editable = With<"edit">;
 export type Merged = With<"merge">;
 
 export const EDITABLE = fieldsWith("edit");
-export const EDIT_INPUTS = recordFrom(EDITABLE, (key) => TASK_FIELDS[key].edit.input) as {
-  [Key in Editable]: Table[Key]["edit"]["input"];
+export const EDIT_INPUTS = recordFrom(EDITABLE, (key) => {
+  const { value, about } = { value: TASK_FIELDS[key].value, ...TASK_FIELDS[key].edit };
+  return optional(value as Value, about);
+}) as {
+  [Key in Editable]: Field<
+    Table[Key]["edit"] extends { value: Value } ? Table[Key]["edit"]["value"] : Table[Key]["value"],
+    false
+  >;
 };
 
 /** What a new task starts from. */
@@ -185,20 +98,4 @@ export function holdsOf(key: string): TaskField<unknown>["holds"] | undefined {
 
 export function columnOf(column: Column): NonNullable<TaskField<unknown>["column"]> {
   return TASK_FIELDS[column].column;
-}
-
-function timeField<Blank, const Merge>(
-  caption: string,
-  blank: Blank,
-  merge: Merge,
-): {
-  holds: "time";
-  value: typeof time;
-  blank: Blank;
-  edit: null;
-  merge: Merge;
-  search: null;
-  column: { caption: string };
-} {
-  return { holds: "time", value: time, blank, edit: null, merge, search: null, column: { caption } };
 }

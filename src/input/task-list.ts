@@ -1,5 +1,4 @@
-import { invalid, within } from "../lib/errors";
-import { parse } from "./parse";
+import { invalid, within } from "../errors";
 import { title } from "./values";
 
 export interface ListedTask {
@@ -70,7 +69,7 @@ export function parseTaskList(source: string): ListedTask[] {
     );
   if (entries.length === 0) throw invalid("The list has no tasks.", "Write one task on each line.");
   return entries.map((entry) => ({
-    title: within(`Line ${entry.line}`, () => parse(title, entry.title)),
+    title: within(`Line ${entry.line}`, () => title.read(entry.title)),
     done: entry.done,
   }));
 }

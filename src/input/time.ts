@@ -1,5 +1,5 @@
-import { invalid, quote } from "../lib/errors";
-import { text } from "./types";
+import { invalid, quote } from "../errors";
+import { text } from "./fields";
 
 const STORED_TIME = /^[12]\d{3}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])T([01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;
 const ANY_TIME =
@@ -12,18 +12,8 @@ function readTime(value: string): string {
   if (STORED_TIME.test(value)) return value;
   const match = ANY_TIME.exec(value.trim());
   if (match) {
-    const [
-      ,
-      year,
-      month,
-      day,
-      hour = "00",
-      minute = "00",
-      second = "00",
-      fraction = "",
-      zoneHour,
-      zoneMinute = "00",
-    ] = match;
+    const [year, month, day, hour = "00", minute = "00", second = "00", fraction = ""] = match.slice(1);
+    const [zoneHour, zoneMinute = "00"] = match.slice(8);
     const local = `${year}-${month}-${day}T${hour}:${minute}:${second}.${fraction.padEnd(3, "0").slice(0, 3)}`;
     if (!zoneHour && STORED_TIME.test(`${local}Z`)) return `${local}Z`;
     const instant = new Date(local + (zoneHour ? `${zoneHour}:${zoneMinute}` : "Z"));
@@ -32,4 +22,31 @@ function readTime(value: string): string {
       return instant.toJSON();
   }
   throw invalid(`${quote(value)} is not a time.`, "Write it as in 2026-01-31T09:30:00Z.");
+}
+
+const UNIT_MS: Record<string, number> = {
+  ms: 1,
+  s: 1000,
+  m: 60_000,
+  h: 3_600_000,
+  d: 86_400_000,
+  w: 604_800_000,
+};
+const PART =
+  /(\d{1,6}(?:\.\d+)?) ?(ms|s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:eeks?)?) ?/g;
+
+/** Such as 30m, 4h or 1h30m. A bare number is refused, since its unit would be a guess. */
+export const duration = text("duration", (value) => {
+  const written = value.trim().toLowerCase();
+  if (written === "0") return "0s";
+  if (written && written.length < 40 && written.replace(PART, "") === "") return written;
+  throw invalid(`${quote(value)} is not a duration.`, "Give a number and a unit, such as 30m, 4h or 2d.");
+});
+
+/** The time that lies a duration before `now`. */
+export function timeBefore(now: string, length: string): string {
+  let time = Date.parse(now);
+  for (const [, amount, unit = ""] of length.matchAll(PART))
+    time -= Number(amount) * (UNIT_MS[unit] ?? UNIT_MS[unit.charAt(0)] ?? 0);
+  return new Date(Math.max(0, time)).toISOString();
 }

@@ -1,25 +1,18 @@
-import * as z from "zod/mini";
-import { unique } from "../lib/collections";
-import { invalid, quote } from "../lib/errors";
-import type { Status } from "../model/states";
-import { ACTIVE_STATUSES, STATUSES } from "../model/states";
-import { PRIORITIES } from "../model/task";
-import { optional } from "./fields";
-import { expected, reading } from "./parse";
-import type { Value } from "./types";
+import { invalid, quote } from "../errors";
+import { ascending, unique } from "../lib/collections";
+import { ACTIVE_STATUSES, type Plan, PRIORITIES, STATUSES, type Status } from "../model";
 import {
   bounded,
   choice,
   clearable,
   commaList,
   integer,
+  optional,
   pick,
-  spelled,
-  splitCommas,
-  strings,
   text,
   toggle,
-} from "./types";
+  type Value,
+} from "./fields";
 
 export const LIMITS = {
   title: 500,
@@ -37,10 +30,7 @@ export const LIMITS = {
 /** A numeric id or a uid. */
 export type Ref = number | string;
 
-const idOrUid = z.union([z.int(), z.string()], expected("an id or a uid"));
-const idsOrUids = z.union([z.array(idOrUid), idOrUid], expected("an id or a list of ids"));
-
-export const ref = spelled(reading(idOrUid, readRef), "text", "id");
+export const ref: Value<Ref, Ref> = { form: "id", placeholder: "id", read: readRef };
 export const refs = refList(Number.POSITIVE_INFINITY);
 export const prerequisites = refList(LIMITS.prerequisites);
 export const title = text("text", (value) => bounded(value.trim(), LIMITS.title));
@@ -57,12 +47,32 @@ export const priorities = commaList(`${PRIORITIES.join("|")},…`, (items) =>
 );
 export const labels = commaList("a,b", readLabels);
 export const statuses = commaList(`${STATUSES.join("|")}|active,…`, readStatuses);
-export const points = spelled(reading(strings, readPoints), "repeated", "text");
+export const points = { form: "repeated", placeholder: "text", read: readPoints } satisfies Value;
 export const count = integer("n", 1, 1_000_000_000);
 export const port = integer("port", 0, 65_535);
 export const path = text("path", (value) => bounded(value, 4096));
 export const cursor = integer("cursor", 0, Number.MAX_SAFE_INTEGER);
 export const commitHash = text("hash", readCommitHash);
+export const anyText = text("text", (value) => value.toWellFormed());
+
+/** Only files give these, since commands work them out or take them in parts. */
+export const recordId = integer("id", 0, 2 ** 40 - 1);
+export const recordUid = text("uid", readUid);
+export const taskIds: Value<number[], Ref | readonly Ref[]> = {
+  form: "ids",
+  read: (list) =>
+    prerequisites
+      .read(list)
+      .map((id) => recordId.read(id as number))
+      .sort(ascending),
+};
+export const plan: Value<Plan, Partial<Plan>> = {
+  form: "plan",
+  read: ({ steps = [], acceptance = [] }) => ({
+    steps: readPoints(steps),
+    acceptance: readPoints(acceptance),
+  }),
+};
 
 /** A surface fills this in from the configured identity. */
 export const by = optional(name, "Your name; defaults to the configured identity", { role: "caller" });
@@ -71,12 +81,19 @@ export const takeOver = optional(toggle, "Go ahead even if the claim is somebody
 });
 export const timeout = optional(integer("ms", 0, 365 * 86_400_000), "Give up after this many milliseconds");
 export const intent = optional(reason, "Why, in one sentence; kept in the history");
+export const author = { by, intent };
 
 export function readRef(value: number | string): Ref {
   const word = String(value).trim().replace(/^#/, "").toLowerCase();
   if (/^\d{1,15}$/.test(word)) return Number(word);
   if (/^(?!\d+$)\w[\w-]{0,63}$/.test(word)) return word;
   throw invalid(`${quote(value)} is not an id.`, "Use a number such as 8, or a uid.");
+}
+
+function readUid(value: string): string {
+  const uid = readRef(value);
+  if (typeof uid === "string") return uid;
+  throw invalid(`${quote(value)} is all digits, so it would read as an id.`);
 }
 
 /** Names are kept in lower case, so that each has one spelling everywhere. */
@@ -124,13 +141,12 @@ function readLabels(items: string[]): string[] {
   return [...firstSpelling.values()];
 }
 
-function refList(limit: number): Value<Ref[], Ref | Ref[]> {
-  const read = (list: Ref | Ref[]): Ref[] => {
-    const items = splitCommas(list);
+function refList(limit: number): Value<Ref[], Ref | readonly Ref[]> {
+  const read = (items: string[]): Ref[] => {
     if (items.length > limit) throw invalid(`more than the limit of ${limit.toLocaleString("en")} ids.`);
     return unique(items.map(readRef));
   };
-  return spelled(reading(idsOrUids, read), "list", "ids");
+  return { ...commaList("ids", read), form: "ids" };
 }
 
 function readPoints(value: string | readonly string[]): string[] {

@@ -31,3 +31,7 @@ export function recordFrom<Key extends string, Value>(
 export function ascending(a: number, b: number): number {
   return a - b;
 }
+
+export function subset<T, Key extends keyof T & string>(record: T, keys: readonly Key[]): Pick<T, Key> {
+  return recordFrom(keys, (key) => record[key]) as Pick<T, Key>;
+}

@@ -12,7 +12,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname } from "node:path";
-import { invalid, systemCode } from "./errors";
+import { invalid, systemCode } from "../errors";
 
 /** Readers see the old file or the whole new one, private to its owner. A symlink keeps pointing at it. */
 export function writeAtomically(path: string, chunks: Iterable<string>): void {

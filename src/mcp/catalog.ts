@@ -12,10 +12,9 @@ import { addTask, updateTask } from "../commands/tasks/edit";
 import { moveTask } from "../commands/tasks/move-to";
 import { addComment } from "../commands/tasks/notes";
 import { diagnose } from "../doctor/diagnose";
-import { optional, required } from "../input/fields";
-import { expected } from "../input/parse";
-import { choice, text } from "../input/types";
-import { invalid, quote } from "../lib/errors";
+import { invalid, quote } from "../errors";
+import { choice, optional, required, text, type Value } from "../input/fields";
+import { expected } from "../input/schema";
 import { didYouMean } from "../lib/suggest";
 import { briefLines } from "../output/brief";
 import { UNSTYLED } from "../output/screen";
@@ -38,7 +37,10 @@ const EXTENDED = new Map(
 );
 
 const toolName = text("name", (value) => value.trim());
-const anyObject = z.looseObject({}, expected("an object"));
+const anyObject: Value<object, object> = {
+  form: z.looseObject({}, expected("an object")),
+  read: (value) => value,
+};
 const category = choice([...EXTENDED.keys()]);
 
 const getTools: Tool = {

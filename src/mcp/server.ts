@@ -7,8 +7,8 @@ import {
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { version } from "../../package.json";
 import type { Client } from "../commands/client";
+import { toFailure } from "../errors";
 import { nameFrom } from "../input/values";
-import { toFailure } from "../lib/errors";
 import { aborted } from "../lib/pause";
 import { ESSENTIAL, toolNamed } from "./catalog";
 import { type Caller, callTool, jsonSchemaOf } from "./tool";

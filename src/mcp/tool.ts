@@ -3,17 +3,18 @@ import type { Routine } from "../client/routines/routine";
 import type { Client } from "../commands/client";
 import type { Operation } from "../commands/operation";
 import {
+  bounded,
   type Field,
   type Fields,
   type Input,
+  integer,
   optional,
-  parseFields,
+  readFields,
   required,
-  schemaOf,
+  text,
 } from "../input/fields";
-import { bounded, integer, text } from "../input/types";
+import { parseFields, schemaOf } from "../input/schema";
 import { LIMITS } from "../input/values";
-import { keysOf, recordFrom } from "../lib/collections";
 
 export interface Caller {
   client: () => Promise<Client>;
@@ -52,7 +53,7 @@ export function toTool(
   const once = async (input: Input<Fields>, caller: Caller): Promise<object> => {
     const client = await caller.client();
     if ("writes" in source) return client.call(source, input);
-    return source.run({ client, input: parseFields(source.input, input), signal: caller.signal });
+    return source.run({ client, input: readFields(source.input, input), signal: caller.signal });
   };
   return {
     name: source.name,
@@ -76,11 +77,7 @@ export function callTool(tool: Tool, params: unknown, caller: Caller): Promise<o
 }
 
 export function jsonSchemaOf(tool: Tool): { type: "object" } {
-  const {
-    $schema: _,
-    properties = {},
-    ...schema
-  } = z.toJSONSchema(schemaOf(tool.fields), {
+  const { $schema: _, ...schema } = z.toJSONSchema(schemaOf(tool.fields), {
     io: "input",
     // Zod spells out the safe-integer bounds of every integer, which tells a model nothing.
     override: ({ jsonSchema }): void => {
@@ -88,11 +85,7 @@ export function jsonSchemaOf(tool: Tool): { type: "object" } {
       delete jsonSchema.maximum;
     },
   });
-  const described = recordFrom(keysOf(tool.fields), (key) => ({
-    ...(properties[key] as object),
-    description: tool.fields[key]?.about,
-  }));
-  return { ...schema, ...{ properties: described }, type: "object" };
+  return { ...schema, type: "object" };
 }
 
 function adapt(key: string, field: Field, needsIntent = false): Field {

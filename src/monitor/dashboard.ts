@@ -1,15 +1,13 @@
 import { messageFiltersOf, type View } from "../commands/changes/view";
 import type { Client } from "../commands/client";
 import { listMessages } from "../commands/messages/messages";
-import type { QueueStatus } from "../commands/queue/status";
-import { queueStatus } from "../commands/queue/status";
+import { type QueueStatus, queueStatus } from "../commands/queue/status";
 import { search } from "../commands/search/search";
 import { listTasks, taskFilters } from "../commands/tasks/list";
 import { placeOf, type Settings } from "../config/settings";
-import { inputFor } from "../input/fields";
+import { readFields } from "../input/fields";
 import type { Column } from "../input/task-fields";
-import { isUnread, type Message } from "../model/records";
-import type { Task } from "../model/task";
+import { isUnread, type Message, type Task } from "../model";
 import { correspondents, messageList } from "../output/messages";
 import type { Screen } from "../output/screen";
 import { countLines, type ListLayout, taskList } from "../output/tasks";
@@ -48,7 +46,7 @@ export async function loadDashboard(client: Client, view: View): Promise<Dashboa
   const messageFilters = { ...messageFiltersOf(view), limit: NEWEST_MESSAGES };
   const status = await client.call(queueStatus, { by: view.by });
   const [{ tasks }, { messages }] = await Promise.all([
-    view.hideTasks ? { tasks: [] } : client.call(listTasks, inputFor(taskFilters, view)),
+    view.hideTasks ? { tasks: [] } : client.call(listTasks, readFields(taskFilters, view)),
     view.hideMessages ? { messages: [] } : client.call(listMessages, messageFilters),
   ]);
   return { ...status, tasks, messages };

@@ -1,8 +1,6 @@
 import type { LabelProgress } from "../commands/tasks/labels";
 import type { TaskDetail } from "../commands/tasks/show";
-import type { Message } from "../model/records";
-import type { MoveName } from "../model/states";
-import type { Task } from "../model/task";
+import type { Message, MoveName, Task } from "../model";
 import type { Dashboard, Display } from "./dashboard";
 import type { Editor } from "./editor";
 

@@ -1,5 +1,5 @@
-import type { Failure } from "../lib/errors";
-import { MOVES } from "../model/states";
+import type { Failure } from "../errors";
+import { MOVES } from "../model";
 import type { Section } from "./dashboard";
 import { EMPTY_EDITOR, edit } from "./editor";
 import type { Key } from "./keys";

@@ -1,4 +1,4 @@
-import { MOVES } from "../model/states";
+import { MOVES } from "../model";
 import { labelLines } from "../output/labels";
 import { messageBlock } from "../output/messages";
 import type { Screen } from "../output/screen";
@@ -7,8 +7,7 @@ import { countLines } from "../output/tasks";
 import { flow, oneLine, pad, splitToWidth, truncate, widthOf } from "../output/text";
 import { editorWindow } from "./editor";
 import { paneLines, rule } from "./panes";
-import type { Draft, Pane, State } from "./state";
-import { KEYED_MOVES } from "./state";
+import { type Draft, KEYED_MOVES, type Pane, type State } from "./state";
 import type { Picture } from "./terminal";
 import type { Extent } from "./update";
 

@@ -1,7 +1,5 @@
 import { BLANK_TASK, holdsOf } from "../input/task-fields";
-import type { Activity, EventKind } from "../model/activity";
-import type { Plan } from "../model/task";
-import { idList } from "../model/task";
+import { type Activity, type EventKind, idList, type Plan } from "../model";
 
 /** The wording of history entries, shared by the terminal and the board. */
 

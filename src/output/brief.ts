@@ -1,6 +1,6 @@
 import type { Brief, BriefChange, BriefTask, Some } from "../commands/handoffs/brief";
 import { clip } from "../lib/clip";
-import { STATUSES } from "../model/states";
+import { STATUSES } from "../model";
 import { verbOf } from "./activity";
 import type { Screen } from "./screen";
 import { hang, oneLine, wrap } from "./text";

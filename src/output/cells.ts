@@ -1,8 +1,5 @@
-import type { Column } from "../input/task-fields";
-import { columnOf, holdsOf } from "../input/task-fields";
-import type { Status } from "../model/states";
-import type { Priority, Task } from "../model/task";
-import { idList } from "../model/task";
+import { type Column, columnOf, holdsOf } from "../input/task-fields";
+import { idList, type Priority, type Status, type Task } from "../model";
 import type { Screen, Tone } from "./screen";
 import { oneLine } from "./text";
 import { when } from "./time";

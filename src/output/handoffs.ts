@@ -1,5 +1,5 @@
 import { clip } from "../lib/clip";
-import { type Decision, HANDOFF_LISTS, type Handoff } from "../model/records";
+import { type Decision, HANDOFF_LISTS, type Handoff } from "../model";
 import type { Screen } from "./screen";
 import { bullets, hang, oneLine, section, widthOf, wrap } from "./text";
 import { when } from "./time";
@@ -8,11 +8,7 @@ export function handoffLines(handoff: Handoff, screen: Screen): string[] {
   return [
     ...entryLines(handoff, [], handoff.summary, screen),
     ...HANDOFF_LISTS.flatMap(([key, heading]) =>
-      section(
-        heading,
-        bullets(handoff[key], () => "- ", screen.width),
-        screen.style,
-      ),
+      section(heading, bullets(handoff[key], "- ", screen.width), screen.style),
     ),
   ];
 }

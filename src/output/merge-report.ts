@@ -1,4 +1,4 @@
-import { quote } from "../lib/errors";
+import { quote } from "../errors";
 import { KINDS } from "../transfer/bundle";
 import type { MergeReport } from "../transfer/merge/merge";
 import { type Fact, factLines } from "./facts";
@@ -14,11 +14,7 @@ export function mergeLines(report: MergeReport, screen: Screen): string[] {
       : [];
   });
   const list = (heading: string, items: string[]): string[] =>
-    section(
-      heading,
-      bullets(items, () => "  ", screen.width),
-      screen.style,
-    );
+    section(heading, bullets(items, "  ", screen.width), screen.style);
   const changes = KINDS.some((kind) => report[kind].added + report[kind].updated > 0);
   return [
     ...factLines(tallies, screen),

@@ -1,4 +1,4 @@
-import { isUnread, type Message } from "../model/records";
+import { isUnread, type Message } from "../model";
 import type { Screen } from "./screen";
 import { flow, hang, oneLine, pad, widthOf, wrap } from "./text";
 import { when } from "./time";

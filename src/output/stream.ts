@@ -1,4 +1,4 @@
-import { systemCode } from "../lib/errors";
+import { systemCode } from "../errors";
 import { oneLine } from "./text";
 
 export const STDOUT = 1;

@@ -1,6 +1,6 @@
 import type { TaskDetail } from "../commands/tasks/show";
 import { COLUMNS } from "../config/keys";
-import type { Task } from "../model/task";
+import type { Task } from "../model";
 import { commitLines } from "./commits";
 import { taskHistory } from "./history";
 import type { Screen } from "./screen";
@@ -17,7 +17,7 @@ export function taskDetail(
     tasks.length > 0 ? taskGrid(tasks, ["id", "status", "title"], screen).rows : [];
   const sections = {
     Plan: bullets(task.plan?.steps ?? [], (index) => `${index + 1}. `, screen.width),
-    "Done when": bullets(task.plan?.acceptance ?? [], () => "- ", screen.width),
+    "Done when": bullets(task.plan?.acceptance ?? [], "- ", screen.width),
     "Comes after": related(prerequisites),
     "Needed by": related(dependents),
     Commits: commitLines(commits, screen),

@@ -1,7 +1,6 @@
 import { kebabCase } from "../input/fields";
-import type { Column } from "../input/task-fields";
-import { columnOf } from "../input/task-fields";
-import type { Task } from "../model/task";
+import { type Column, columnOf } from "../input/task-fields";
+import type { Task } from "../model";
 import { captioned, cellText, paint } from "./cells";
 import type { Screen } from "./screen";
 import { flow, hang, truncate, widthOf, wrap } from "./text";

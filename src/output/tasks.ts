@@ -1,10 +1,7 @@
 import type { QueueStatus } from "../commands/queue/status";
-import type { OutputMode } from "../config/keys";
-import { COLUMNS } from "../config/keys";
-import type { Column } from "../input/task-fields";
-import { holdsOf } from "../input/task-fields";
-import { STATUSES } from "../model/states";
-import type { Task } from "../model/task";
+import { COLUMNS, type OutputMode } from "../config/keys";
+import { type Column, holdsOf } from "../input/task-fields";
+import { STATUSES, type Task } from "../model";
 import { paint, STATUS_TONES } from "./cells";
 import type { Screen, Tone } from "./screen";
 import { details, taskGrid, taskTable } from "./task-table";

@@ -65,10 +65,13 @@ export function hang(prefix: string, lines: readonly string[]): string[] {
 /** A list whose items hang beneath their markers. */
 export function bullets(
   items: readonly string[],
-  marker: (index: number) => string,
+  marker: string | ((index: number) => string),
   width: number,
 ): string[] {
-  return items.flatMap((item, index) => hang(marker(index), wrap(item, width - widthOf(marker(index)))));
+  return items.flatMap((item, index) => {
+    const lead = typeof marker === "string" ? marker : marker(index);
+    return hang(lead, wrap(item, width - widthOf(lead)));
+  });
 }
 
 /** A headed block, or nothing if it has no lines. */

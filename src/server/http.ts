@@ -1,6 +1,6 @@
 import { timingSafeEqual } from "node:crypto";
 import type { AnyElysia } from "elysia";
-import { messageOf, PigeonError, systemCode } from "../lib/errors";
+import { messageOf, PigeonError, systemCode } from "../errors";
 import { aborted, pause } from "../lib/pause";
 import { MAX_BODY_BYTES } from "./protocol";
 

@@ -5,10 +5,9 @@ import { listChanges } from "../commands/changes/changes";
 import type { Client } from "../commands/client";
 import type { Operation } from "../commands/operation";
 import { OPERATIONS } from "../commands/table";
+import { type ErrorCode, type Failure, messageOf, PigeonError, quote, toFailure } from "../errors";
 import type { Fields, Parsed } from "../input/fields";
-import { parseFields } from "../input/fields";
-import type { ErrorCode, Failure } from "../lib/errors";
-import { messageOf, PigeonError, quote, toFailure } from "../lib/errors";
+import { parseFields } from "../input/schema";
 import { MAX_POLL_MS } from "./protocol";
 
 /** What differs between `serve` and `board`. */

@@ -4,14 +4,12 @@ import type { Client } from "../commands/client";
 import type { Operation, Project } from "../commands/operation";
 import { queueStatus } from "../commands/queue/status";
 import { runOperation } from "../commands/run";
+import { PigeonError } from "../errors";
 import { unique } from "../lib/collections";
-import { PigeonError } from "../lib/errors";
 import { addressedToLoopback, bearerTest } from "./http";
 import { PROTOCOL, PROTOCOL_HEADER } from "./protocol";
-import type { Backend } from "./routes";
-import { mismatch, queueRoutes } from "./routes";
-import type { WritableQueue } from "./writer";
-import { Writer } from "./writer";
+import { type Backend, mismatch, queueRoutes } from "./routes";
+import { type WritableQueue, Writer } from "./writer";
 
 export interface ServerOptions {
   queue: Client & WritableQueue & { project: Project };

@@ -1,7 +1,7 @@
 import { eq, lt } from "drizzle-orm";
 import type { Connection } from "../db/connection";
 import { requests } from "../db/schema/requests";
-import { invalid, PigeonError } from "../lib/errors";
+import { invalid, PigeonError } from "../errors";
 
 export interface Write {
   /** The client's name for this request, the same each time it is sent. */

@@ -1,6 +1,4 @@
-import { gt } from "drizzle-orm";
-import type { Db } from "../db/connection";
-import { NO_LIMIT } from "../db/queries";
+import { type Db, narrow, type Selection } from "../db/queries";
 import { commits } from "../db/schema/commits";
 import { decisions } from "../db/schema/decisions";
 import { events } from "../db/schema/events";
@@ -48,19 +46,9 @@ export interface Skipped {
 
 export type Progress = (step: string, done?: number, total?: number) => void;
 
-export function rowsOf<K extends Kind>(
-  db: Db,
-  kind: K,
-  range: { afterId: number; limit: number } = { afterId: -1, limit: NO_LIMIT },
-): Row<K>[] {
+export function rowsOf<K extends Kind>(db: Db, kind: K, selection: Selection = {}): Row<K>[] {
   const table = TABLES[kind as Kind];
-  return db
-    .select()
-    .from(table)
-    .where(gt(table.id, range.afterId))
-    .orderBy(table.id)
-    .limit(range.limit)
-    .all() as Row<K>[];
+  return narrow(db.select().from(table).$dynamic(), selection, table.id).all() as Row<K>[];
 }
 
 export function readBundle(db: Db): Bundle {

@@ -1,5 +1,5 @@
 import { visit } from "jsonc-parser";
-import { invalid, PigeonError, quote } from "../lib/errors";
+import { invalid, PigeonError, quote } from "../errors";
 
 /** A record with its place in the file, for messages. */
 export interface Placed {
@@ -39,7 +39,7 @@ function syntaxError(text: string, firstLine: number): PigeonError {
   const closed = (): void => void open--;
   const onError = (_code: number, offset: number, _length: number, line: number): never => {
     const [place, rest] = [`line ${firstLine + line}`, text.slice(offset)];
-    throw open > 0 && UNFINISHED.test(rest)
+    throw (open > 0 || rest === "") && UNFINISHED.test(rest)
       ? invalid(`${place}: the JSON is cut off.`, "The file looks truncated; export it again.")
       : invalid(`${place}: not valid JSON at ${quote(rest.slice(0, 30))}.`, hint);
   };

@@ -1,8 +1,6 @@
-import type { Merged } from "../input/task-fields";
-import { BLANK_TASK, fieldsWith, holdsOf, TASK_FIELDS } from "../input/task-fields";
+import { BLANK_TASK, fieldsWith, holdsOf, type Merged, TASK_FIELDS } from "../input/task-fields";
 import { withoutUndefined } from "../lib/collections";
-import { reached } from "../model/states";
-import type { TaskRow } from "../model/task";
+import { reached, type TaskRow } from "../model";
 import type { Provenance, Records } from "./bundle";
 
 export type PartialTask = Partial<Omit<TaskRow, "waitingFor">> &

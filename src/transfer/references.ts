@@ -1,8 +1,7 @@
+import { invalid, within } from "../errors";
 import { holdsOf, TASK_FIELDS } from "../input/task-fields";
 import { ascending, isBlank, keysOf } from "../lib/collections";
-import { invalid, within } from "../lib/errors";
-import type { Changes } from "../model/activity";
-import type { Task } from "../model/task";
+import type { Changes, Task } from "../model";
 import { KINDS, type Kind, type Records } from "./bundle";
 
 export type RecordKind = Exclude<Kind, "events">;
@@ -16,15 +15,12 @@ export function mapReferences(records: Records, map: (kind: RecordKind, id: numb
   const taskList = (ids: unknown): number[] =>
     ((ids ?? []) as number[]).map((id) => map("tasks", id)).sort(ascending);
   const each = <K extends Kind>(kind: K, visit: (row: Records[K][number]) => void): void => {
-    let index = 0;
-    within(
-      () => `${kind}[${index}]`,
-      () => {
-        for (const row of records[kind]) {
-          visit(row);
-          index++;
-        }
-      },
+    records[kind].forEach(
+      (row, index) =>
+        void within(
+          () => `${kind}[${index}]`,
+          () => visit(row),
+        ),
     );
   };
   each("tasks", (task) => {

@@ -1,6 +1,6 @@
 import { runOperation } from "../../src/commands/run";
 import { emptyQueue } from "../../src/db/open";
-import { PigeonError } from "../../src/lib/errors";
+import { PigeonError } from "../../src/errors";
 
 /** A real queue in memory, for property tests that need hundreds of them. */
 export function memoryQueue() {

@@ -1,8 +1,8 @@
 import { treaty } from "@elysiajs/eden";
 import type { ChangeList } from "../../commands/changes/changes";
 import type { CATEGORIES } from "../../commands/table";
+import { type Failure, fromFailure, invalid, PigeonError } from "../../errors";
 import type { Input } from "../../input/fields";
-import { type Failure, fromFailure, invalid, PigeonError } from "../../lib/errors";
 import { MAX_POLL_MS } from "../../server/protocol";
 import type { BoardApp } from "../server";
 import type { BoardFilters, BoardState } from "../state";

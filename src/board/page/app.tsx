@@ -1,9 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { type Failure, toFailure } from "../../lib/errors";
-import type { Status } from "../../model/states";
-import { MOVES } from "../../model/states";
-import type { Task } from "../../model/task";
+import { type Failure, toFailure } from "../../errors";
+import { MOVES, type Status, type Task } from "../../model";
 import type { Card } from "../state";
 import { type Call, call, type InputOf } from "./api";
 import { Columns } from "./columns";

@@ -1,5 +1,5 @@
 import { Component, type VNode } from "preact";
-import { idList } from "../../model/task";
+import { idList } from "../../model";
 import type { Card } from "../state";
 
 interface Props {

@@ -1,7 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Status } from "../../model/states";
-import { MOVES, STATUSES } from "../../model/states";
+import { MOVES, STATUSES, type Status } from "../../model";
 import type { Card } from "../state";
 import type { Move } from "./app";
 import { CardView } from "./card";

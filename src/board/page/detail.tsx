@@ -1,8 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { TaskDetail } from "../../commands/tasks/show";
-import { MOVES } from "../../model/states";
-import type { Task } from "../../model/task";
+import { MOVES, type Task } from "../../model";
 import { changeLines, describeTaskActivity } from "../../output/activity";
 import { type Call, call } from "./api";
 import type { Move } from "./app";

@@ -1,11 +1,9 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Editable } from "../../input/task-fields";
-import { BLANK_TASK, EDITABLE, holdsOf, TASK_FIELDS } from "../../input/task-fields";
+import { toFailure } from "../../errors";
+import { BLANK_TASK, EDITABLE, type Editable, holdsOf, TASK_FIELDS } from "../../input/task-fields";
 import { recordFrom } from "../../lib/collections";
-import { toFailure } from "../../lib/errors";
-import type { Task } from "../../model/task";
-import { PRIORITIES } from "../../model/task";
+import { PRIORITIES, type Task } from "../../model";
 import type { Call, InputOf } from "./api";
 
 type Values = Record<string, string>;

@@ -1,9 +1,8 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
+import { type Failure, toFailure } from "../../errors";
 import { clip } from "../../lib/clip";
-import { type Failure, toFailure } from "../../lib/errors";
-import type { Activity } from "../../model/activity";
-import { HANDOFF_LISTS, type Handoff, isUnread, type Message } from "../../model/records";
+import { type Activity, HANDOFF_LISTS, type Handoff, isUnread, type Message } from "../../model";
 import { describeActivity } from "../../output/activity";
 import type { BoardState } from "../state";
 import type { Call } from "./api";

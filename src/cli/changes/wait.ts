@@ -1,6 +1,5 @@
 import { waitForChanges } from "../../client/routines/wait";
-import { optional } from "../../input/fields";
-import { toggle } from "../../input/types";
+import { optional, toggle } from "../../input/fields";
 import { activityLog } from "../../output/history";
 import { command, type Report } from "../command";
 

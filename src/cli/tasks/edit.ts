@@ -1,12 +1,12 @@
 import { addTask, updateTask } from "../../commands/tasks/edit";
+import { addComment, planCard } from "../../commands/tasks/notes";
+import { invalid } from "../../errors";
 import { optional } from "../../input/fields";
 import * as values from "../../input/values";
-import { invalid } from "../../lib/errors";
-import type { Task } from "../../model/task";
+import type { Task } from "../../model";
 import { headline } from "../../output/tasks";
 import { plural } from "../../output/text";
-import type { Report } from "../command";
-import { command, simpleCommand } from "../command";
+import { command, type Report, simpleCommand } from "../command";
 
 export const add = command({
   summary: "Add a pending task, or a file of them",
@@ -52,3 +52,15 @@ function addedSummary(tasks: readonly Task[]): string {
   const range = tasks.length > 1 ? `#${tasks[0]?.id} to #${tasks.at(-1)?.id}` : `#${tasks[0]?.id}`;
   return `Added ${plural(tasks.length, "task")}, ${range}${finished > 0 ? `, ${finished} already done` : ""}`;
 }
+
+export const comment = simpleCommand(addComment, {
+  examples: ['pigeon comment 8 "Reproduced on Linux only" --by codex'],
+  positional: ["id", "text"],
+  lines: ({ task }, screen) => headline("Commented on", task, screen),
+});
+
+export const plan = simpleCommand(planCard, {
+  examples: ['pigeon plan 8 --step "Reproduce it" --step "Fix the parser" --accept "CI passes twice"'],
+  positional: ["id"],
+  lines: ({ task }, screen) => headline("Planned", task, screen),
+});

@@ -1,11 +1,15 @@
+import { listLabels } from "../../commands/tasks/labels";
 import { listTasks, type TaskList } from "../../commands/tasks/list";
+import { showTask } from "../../commands/tasks/show";
 import { CONFIG_KEYS } from "../../config/keys";
 import { placeOf, type Settings } from "../../config/settings";
 import { optional } from "../../input/fields";
+import { labelLines } from "../../output/labels";
 import type { Screen } from "../../output/screen";
+import { taskDetail } from "../../output/task-detail";
 import { type ListLayout, taskList } from "../../output/tasks";
 import { oneLine } from "../../output/text";
-import { command, type Report } from "../command";
+import { command, type Report, simpleCommand } from "../command";
 
 export const layoutFields = {
   columns: optional(CONFIG_KEYS.columns.value, "Columns to show; `pigeon columns` lists them"),
@@ -39,3 +43,14 @@ export function listLines(data: TaskList, settings: Settings, screen: Screen): s
   if (data.more && screen.now !== null) lines.push(screen.style.dim("More follow; raise --limit."));
   return lines;
 }
+
+export const show = simpleCommand(showTask, {
+  examples: ["pigeon show 8", "pigeon show 8 --json"],
+  positional: ["id"],
+  lines: taskDetail,
+});
+
+export const labels = simpleCommand(listLabels, {
+  examples: ["pigeon labels"],
+  lines: (data, screen) => labelLines(data.labels, screen),
+});

@@ -1,5 +1,4 @@
-import { required } from "../../input/fields";
-import { choice } from "../../input/types";
+import { choice, required } from "../../input/fields";
 import { keysOf } from "../../lib/collections";
 import { parseRecords } from "../../transfer/json";
 import { beads } from "../../transfer/trackers/beads";
@@ -17,11 +16,7 @@ export const importTracker = command({
     "pigeon import --from beads --file .beads/issues.jsonl",
     "task export | pigeon import --from taskwarrior --file - --apply",
   ],
-  fields: {
-    from: required(choice(keysOf(TRACKERS)), "The tracker that wrote the file"),
-    file,
-    apply,
-  },
+  fields: { from: required(choice(keysOf(TRACKERS)), "The tracker that wrote the file"), file, apply },
   run: ({ args, session }): Promise<Report> =>
     mergeFrom(session, args.apply ?? false, () =>
       parseFile(args.file, (text, now) => readTracker(TRACKERS[args.from], parseRecords(text), now)),

@@ -1,10 +1,9 @@
 import { LocalQueue } from "../../client/local";
 import type { Session } from "../../client/session";
 import { expandPath, remoteOf } from "../../config/settings";
-import { optional, required } from "../../input/fields";
-import { toggle } from "../../input/types";
+import { invalid, within } from "../../errors";
+import { optional, required, toggle } from "../../input/fields";
 import { path } from "../../input/values";
-import { invalid, within } from "../../lib/errors";
 import { mergeLines } from "../../output/merge-report";
 import { withProgress } from "../../output/progress";
 import type { Bundle, Progress } from "../../transfer/bundle";

@@ -1,7 +1,7 @@
 import { expandPath } from "../../config/settings";
+import { invalid } from "../../errors";
 import { optional } from "../../input/fields";
 import { path } from "../../input/values";
-import { invalid } from "../../lib/errors";
 import { canonical, writeAtomically } from "../../lib/file-system";
 import { withProgress } from "../../output/progress";
 import { notify, STDOUT, write } from "../../output/stream";

@@ -3,12 +3,11 @@ import { queueStatus } from "../../commands/queue/status";
 import type { Moved } from "../../commands/tasks/apply-move";
 import { claimTask, undoClaim } from "../../commands/tasks/claims";
 import { showTask } from "../../commands/tasks/show";
+import { PigeonError } from "../../errors";
 import type { Parsed } from "../../input/fields";
 import { timeout } from "../../input/values";
-import { PigeonError } from "../../lib/errors";
 import { pause } from "../../lib/pause";
-import { STATES } from "../../model/states";
-import type { Task } from "../../model/task";
+import { STATES, type Task } from "../../model";
 import { outlastOutage } from "./outage";
 import { defineRoutine } from "./routine";
 

@@ -2,10 +2,10 @@ import { linkCommits, oldestTaskTime, type SeenCommit } from "../../commands/com
 import { commitMentions } from "../../commands/tasks/mentions";
 import { findRepository } from "../../config/discover";
 import { stableUid } from "../../db/uid";
+import { messageOf, PigeonError } from "../../errors";
 import { LIMITS } from "../../input/values";
 import { clip } from "../../lib/clip";
-import { messageOf, PigeonError } from "../../lib/errors";
-import type { Commit } from "../../model/records";
+import type { Commit } from "../../model";
 import { defineRoutine } from "./routine";
 
 /** Small enough for one request to a server. */

@@ -1,4 +1,4 @@
-import { isOutage } from "../../lib/errors";
+import { isOutage } from "../../errors";
 import { pause } from "../../lib/pause";
 
 const RETRY_MS = 250;

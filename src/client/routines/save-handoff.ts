@@ -1,8 +1,7 @@
 import { storeHandoff, type TouchedTask } from "../../commands/handoffs/handoffs";
-import { optional } from "../../input/fields";
-import { toggle } from "../../input/types";
-import { messageOf } from "../../lib/errors";
-import type { Commit, Handoff } from "../../model/records";
+import { messageOf } from "../../errors";
+import { optional, toggle } from "../../input/fields";
+import type { Commit, Handoff } from "../../model";
 import { syncGitActivity } from "./git";
 import { defineRoutine } from "./routine";
 

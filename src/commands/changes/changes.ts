@@ -1,14 +1,12 @@
 import { and, eq, gt, not } from "drizzle-orm";
-import type { Db } from "../../db/connection";
-import { among } from "../../db/queries";
+import { among, type Db } from "../../db/queries";
 import { events } from "../../db/schema/events";
 import { messages } from "../../db/schema/messages";
-import { optional, required } from "../../input/fields";
-import { toggle } from "../../input/types";
+import { invalid } from "../../errors";
+import { optional, required, toggle } from "../../input/fields";
 import * as values from "../../input/values";
 import { unique } from "../../lib/collections";
-import { invalid } from "../../lib/errors";
-import type { Activity } from "../../model/activity";
+import type { Activity } from "../../model";
 import { currentCursor, selectActivity } from "../events/activity";
 import { lists, matchingMessages } from "../messages/filters";
 import { findMessageRow, selectMessages } from "../messages/messages";

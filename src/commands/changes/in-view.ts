@@ -1,11 +1,11 @@
 import { and, count, eq, getTableColumns, getTableName, gte, type SQL, sql } from "drizzle-orm";
 import type { SQLiteTable } from "drizzle-orm/sqlite-core";
-import type { Db } from "../../db/connection";
+import type { Db } from "../../db/queries";
 import { events } from "../../db/schema/events";
 import { messages } from "../../db/schema/messages";
 import { tasks } from "../../db/schema/tasks";
 import { recordFrom } from "../../lib/collections";
-import type { Activity } from "../../model/activity";
+import type { Activity } from "../../model";
 import { selectActivity } from "../events/activity";
 import { FILTERED_IN_MESSAGES, matchingMessages } from "../messages/filters";
 import { findMessage } from "../messages/messages";

@@ -1,7 +1,6 @@
-import { optional, type Parsed } from "../../input/fields";
-import { choice, toggle } from "../../input/types";
+import { invalid } from "../../errors";
+import { choice, optional, type Parsed, toggle } from "../../input/fields";
 import { by } from "../../input/values";
-import { invalid } from "../../lib/errors";
 import { type MessageFilters, readerOf } from "../messages/filters";
 import { taskFilters } from "../tasks/list";
 

@@ -3,30 +3,33 @@ import * as z from "zod/mini";
 import { commits } from "../../db/schema/commits";
 import { tasks } from "../../db/schema/tasks";
 import { stableUid } from "../../db/uid";
-import { required } from "../../input/fields";
-import { anyText, listOf } from "../../input/loose";
-import { expected } from "../../input/parse";
-import { recordId } from "../../input/stored";
+import { required, type Value } from "../../input/fields";
+import { expected, looseRecord, parse } from "../../input/schema";
 import { time } from "../../input/time";
 import * as values from "../../input/values";
-import type { Commit } from "../../model/records";
+import type { Commit } from "../../model";
 import { recordEvent } from "../events/record";
 import { defineOperation } from "../operation";
 import { tasksById } from "../tasks/rows";
 
 /** A commit as the caller's Git shows it. */
-const seenCommit = z.strictObject(
-  {
+const seenCommit = looseRecord({
+  // Its identity is the same before and after a rebase.
+  needed: {
     hash: values.commitHash,
-    /** The same before and after a rebase. */
-    identity: anyText,
+    identity: values.anyText,
     author: values.title,
     authoredAt: time,
     subject: values.title,
-    tasks: listOf(recordId),
+    tasks: z.array(z.int(), expected("a list of ids")),
   },
-  expected("a commit"),
-);
+  optional: {},
+});
+const seenList = z.array(seenCommit, expected("a list of commits"));
+const seenCommits: Value<SeenCommit[], SeenCommit[]> = {
+  form: seenList,
+  read: (list) => parse(seenList, list),
+};
 
 export type SeenCommit = z.output<typeof seenCommit>;
 
@@ -34,9 +37,7 @@ export const linkCommits = defineOperation({
   name: "linkCommits",
   summary: "Link commits to the tasks that they mention",
   writes: true,
-  input: {
-    commits: required(z.array(seenCommit, expected("a list of commits")), "The commits, oldest first"),
-  },
+  input: { commits: required(seenCommits, "The commits, oldest first") },
   run({ input, ...context }): { linked: Commit[] } {
     const { db, now } = context;
     const linked: Commit[] = [];

@@ -1,18 +1,16 @@
 import { and, desc, eq, isNotNull, notInArray, type SQL } from "drizzle-orm";
 import { alias } from "drizzle-orm/sqlite-core";
-import type { Db } from "../../db/connection";
-import { among, NO_LIMIT } from "../../db/queries";
+import { among, type Db, narrow, type Selection } from "../../db/queries";
 import { decisions } from "../../db/schema/decisions";
 import { newUid } from "../../db/uid";
-import { optional, required } from "../../input/fields";
-import { toggle } from "../../input/types";
+import { PigeonError } from "../../errors";
+import { optional, required, toggle } from "../../input/fields";
 import * as values from "../../input/values";
-import { PigeonError } from "../../lib/errors";
-import type { Decision } from "../../model/records";
+import type { Decision } from "../../model";
 import { recordEvent } from "../events/record";
 import { findRow } from "../find";
 import { defineOperation } from "../operation";
-import { offset, type Paging, page } from "../paging";
+import { offset, page } from "../paging";
 import { changeTask } from "../tasks/change";
 import { findTask } from "../tasks/rows";
 
@@ -80,16 +78,9 @@ export const listDecisions = defineOperation({
   },
 });
 
-export function newestDecisions(options: Paging & { db: Db; where?: SQL }): Decision[] {
-  const { db, where, limit = NO_LIMIT, offset = 0 } = options;
-  const rows = db
-    .select()
-    .from(decisions)
-    .where(where)
-    .orderBy(desc(decisions.id))
-    .limit(limit)
-    .offset(offset)
-    .all();
+export function newestDecisions(options: Selection & { db: Db }): Decision[] {
+  const { db } = options;
+  const rows = narrow(db.select().from(decisions).$dynamic(), options, desc(decisions.id)).all();
   const successorOf = successorsOf({ db, ids: rows.map(({ id }) => id) });
   return rows.map((row) => ({ ...row, supersededBy: successorOf.get(row.id) ?? null }));
 }

@@ -1,22 +1,14 @@
-import { asc, desc, eq, getTableColumns, max, type SQL } from "drizzle-orm";
-import type { Db } from "../../db/connection";
-import type { Selection } from "../../db/queries";
-import { NO_LIMIT } from "../../db/queries";
+import { desc, eq, getTableColumns, max } from "drizzle-orm";
+import { type Db, narrow, type Selection } from "../../db/queries";
 import { events } from "../../db/schema/events";
 import { tasks } from "../../db/schema/tasks";
-import type { Activity } from "../../model/activity";
-import { type Paging, page } from "../paging";
+import type { Activity } from "../../model";
+import { page } from "../paging";
 
 export function selectActivity(options: Selection & { db: Db }): Activity[] {
-  const { db, where, orderBy = asc(events.id), limit = NO_LIMIT, offset = 0 } = options;
-  return db
-    .select({ ...getTableColumns(events), title: tasks.title })
-    .from(events)
-    .leftJoin(tasks, eq(tasks.id, events.taskId))
-    .where(where)
-    .orderBy(orderBy)
-    .limit(limit)
-    .offset(offset)
+  const columns = { ...getTableColumns(events), title: tasks.title };
+  const query = options.db.select(columns).from(events).leftJoin(tasks, eq(tasks.id, events.taskId));
+  return narrow(query.$dynamic(), options, events.id)
     .all()
     .map((row) => ({ ...row, changes: JSON.parse(row.changes) }));
 }
@@ -31,10 +23,7 @@ export function currentCursor({ db }: { db: Db }): number {
 }
 
 /** A page counted from the newest entry, returned oldest first. */
-export function newestActivity(options: Paging & { db: Db; where?: SQL }): {
-  items: Activity[];
-  more: boolean;
-} {
+export function newestActivity(options: Selection & { db: Db }): { items: Activity[]; more: boolean } {
   const { items, more } = page({
     ...options,
     select: (range) => selectActivity({ orderBy: desc(events.id), ...options, ...range }),

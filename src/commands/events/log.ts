@@ -3,7 +3,7 @@ import { events } from "../../db/schema/events";
 import { tasks } from "../../db/schema/tasks";
 import { optional } from "../../input/fields";
 import * as values from "../../input/values";
-import type { Activity } from "../../model/activity";
+import type { Activity } from "../../model";
 import { findRow } from "../find";
 import { defineOperation } from "../operation";
 import { offset } from "../paging";

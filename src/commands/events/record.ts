@@ -2,7 +2,7 @@ import { placeholders, preparedOnce } from "../../db/queries";
 import { events } from "../../db/schema/events";
 import { newUid } from "../../db/uid";
 import { holdsOf } from "../../input/task-fields";
-import type { Changes } from "../../model/activity";
+import type { Changes } from "../../model";
 import type { Context } from "../operation";
 
 export interface Author {

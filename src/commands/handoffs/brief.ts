@@ -8,11 +8,16 @@ import { messages } from "../../db/schema/messages";
 import { isReady, tasks } from "../../db/schema/tasks";
 import { by } from "../../input/values";
 import { clip } from "../../lib/clip";
-import type { Activity, EventKind } from "../../model/activity";
-import type { Handoff } from "../../model/records";
-import type { Counts } from "../../model/states";
-import { MOVE_NAMES, MOVES } from "../../model/states";
-import type { Task } from "../../model/task";
+import { recordFrom } from "../../lib/collections";
+import {
+  type Activity,
+  type Counts,
+  type EventKind,
+  type Handoff,
+  MOVE_NAMES,
+  MOVES,
+  type Task,
+} from "../../model";
 import { newestDecisions, standing } from "../decisions/decisions";
 import { selectActivity } from "../events/activity";
 import { matchingMessages } from "../messages/filters";
@@ -29,11 +34,11 @@ export interface Some<T> {
   total: number;
 }
 
-export type BriefTask = Pick<
-  Task,
-  "id" | "title" | "status" | "priority" | "claimedBy" | "blockedBy" | "note"
->;
-export type BriefChange = Pick<Activity, "kind" | "by" | "intent" | "taskId" | "title" | "text">;
+const TASK_KEYS = ["id", "title", "status", "priority", "claimedBy", "blockedBy", "note"] as const;
+const CHANGE_KEYS = ["kind", "by", "intent", "taskId", "title", "text"] as const;
+
+export type BriefTask = Pick<Task, (typeof TASK_KEYS)[number]>;
+export type BriefChange = Pick<Activity, (typeof CHANGE_KEYS)[number]>;
 type Said = { id: number; by: string | null; text: string };
 
 export interface Brief {
@@ -152,20 +157,13 @@ function sampleChanges(options: Context & { since: number }): BriefChange[] {
     .map(({ id }) => id);
   return selectActivity({ db, where: among(events.id, ids) })
     .sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id))
-    .map(({ kind, by, intent, taskId, title, text }) => ({
-      kind,
-      by,
-      intent,
-      taskId,
-      title: shorten(title),
-      text: shorten(text),
-    }));
+    .map((entry) => abridge(entry, CHANGE_KEYS));
 }
 
 function toBriefHandoff(options: Context & { handoff: Handoff }): Brief["handoff"] {
   const { id, by, createdAt, summary, nextSteps, blockers } = options.handoff;
   const some = (texts: string[]): Some<string> => ({
-    items: texts.slice(0, FEW).map(shorten),
+    items: texts.slice(0, FEW).map((text) => clip(text, TEXT)),
     total: texts.length,
   });
   // A blocker that names only finished tasks is over. It is still counted, in case its number meant something else.
@@ -186,22 +184,17 @@ function toBriefHandoff(options: Context & { handoff: Handoff }): Brief["handoff
   };
 }
 
-function toBriefTask({ id, title, status, priority, claimedBy, blockedBy, note }: Task): BriefTask {
-  return {
-    id,
-    title: shorten(title),
-    status,
-    priority,
-    claimedBy,
-    blockedBy: shorten(blockedBy),
-    note: shorten(note),
-  };
+function toBriefTask(task: Task): BriefTask {
+  return abridge(task, TASK_KEYS);
 }
 
-function toSaid({ id, by, text }: Said): Said {
-  return { id, by, text: shorten(text) };
+function toSaid(said: Said): Said {
+  return abridge(said, ["id", "by", "text"]);
 }
 
-function shorten<T extends string | null>(text: T): T {
-  return (text && clip(text, TEXT)) as T;
+/** Those keys of a record, with long texts cut. */
+function abridge<T, Key extends keyof T & string>(record: T, keys: readonly Key[]): Pick<T, Key> {
+  return recordFrom(keys, (key) =>
+    typeof record[key] === "string" ? clip(record[key], TEXT) : record[key],
+  ) as Pick<T, Key>;
 }

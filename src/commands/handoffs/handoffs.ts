@@ -1,20 +1,18 @@
 import { and, desc, eq, gt, inArray, isNotNull, isNull, notInArray, type SQL, sql } from "drizzle-orm";
-import type { Db } from "../../db/connection";
-import { NO_LIMIT } from "../../db/queries";
+import { type Db, narrow, type Selection } from "../../db/queries";
 import { events } from "../../db/schema/events";
 import { handoffs } from "../../db/schema/handoffs";
 import { tasks } from "../../db/schema/tasks";
 import { newUid } from "../../db/uid";
+import { invalid, PigeonError } from "../../errors";
 import { optional, required } from "../../input/fields";
 import * as values from "../../input/values";
-import { invalid, PigeonError } from "../../lib/errors";
-import type { Handoff } from "../../model/records";
-import type { Task } from "../../model/task";
+import type { Handoff, Task } from "../../model";
 import { currentCursor } from "../events/activity";
 import { diff, laterThan, recordEvent } from "../events/record";
 import { findRow } from "../find";
 import { defineOperation } from "../operation";
-import { offset, type Paging, page } from "../paging";
+import { offset, page } from "../paging";
 
 export type TouchedTask = Pick<Task, "id" | "title" | "status">;
 
@@ -145,17 +143,10 @@ export function lastHandoff({ db, by }: { db: Db; by?: string }): Handoff | unde
 }
 
 /** By time, not id: a merge can add an old handoff under a new id. */
-export function newestHandoffs(options: Paging & { db: Db; where?: SQL }): Handoff[] {
-  const { db, where, limit = NO_LIMIT, offset = 0 } = options;
-  return db
-    .select()
-    .from(handoffs)
-    .where(and(undeleted, where))
-    .orderBy(desc(handoffs.createdAt), desc(handoffs.id))
-    .limit(limit)
-    .offset(offset)
-    .all()
-    .map(toHandoff);
+export function newestHandoffs(options: Selection & { db: Db }): Handoff[] {
+  const selection = { ...options, where: and(undeleted, options.where) };
+  const query = options.db.select().from(handoffs).$dynamic();
+  return narrow(query, selection, desc(handoffs.createdAt), desc(handoffs.id)).all().map(toHandoff);
 }
 
 function findHandoff({ db, id }: { db: Db; id: values.Ref }): Handoff {

@@ -1,7 +1,7 @@
 import { and, isNotNull, isNull, ne, not, or, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { messages } from "../../db/schema/messages";
-import { invalid } from "../../lib/errors";
+import { invalid } from "../../errors";
 
 export interface MessageFilters {
   by?: string;

@@ -1,15 +1,12 @@
-import { asc, desc, eq } from "drizzle-orm";
-import type { Db } from "../../db/connection";
-import type { Selection } from "../../db/queries";
-import { NO_LIMIT } from "../../db/queries";
+import { desc, eq } from "drizzle-orm";
+import { type Db, narrow, type Selection } from "../../db/queries";
 import { messages } from "../../db/schema/messages";
 import { newUid } from "../../db/uid";
-import { optional, required } from "../../input/fields";
-import { toggle } from "../../input/types";
+import { invalid } from "../../errors";
+import { optional, required, toggle } from "../../input/fields";
 import * as values from "../../input/values";
 import { unique } from "../../lib/collections";
-import { invalid } from "../../lib/errors";
-import type { Message } from "../../model/records";
+import type { Message } from "../../model";
 import { currentCursor } from "../events/activity";
 import { diff, recordEvent } from "../events/record";
 import { findRow } from "../find";
@@ -121,16 +118,7 @@ export const resolveMessage = defineOperation({
 });
 
 export function selectMessages(options: Selection & { db: Db }): Message[] {
-  const { db, where, orderBy = asc(messages.id), limit = NO_LIMIT, offset = 0 } = options;
-  return db
-    .select()
-    .from(messages)
-    .where(where)
-    .orderBy(orderBy)
-    .limit(limit)
-    .offset(offset)
-    .all()
-    .map(toMessage);
+  return narrow(options.db.select().from(messages).$dynamic(), options, messages.id).all().map(toMessage);
 }
 
 export function findMessage(options: { db: Db; id: values.Ref }): Message {

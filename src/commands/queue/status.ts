@@ -1,10 +1,9 @@
-import type { Db } from "../../db/connection";
-import { countRows } from "../../db/queries";
+import { countRows, type Db } from "../../db/queries";
 import { messages } from "../../db/schema/messages";
 import { taskCounts } from "../../db/schema/task-counts";
 import { tasks } from "../../db/schema/tasks";
 import * as values from "../../input/values";
-import type { Counts } from "../../model/states";
+import type { Counts } from "../../model";
 import { currentCursor } from "../events/activity";
 import { matchingMessages } from "../messages/filters";
 import { defineOperation } from "../operation";

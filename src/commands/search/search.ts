@@ -6,16 +6,14 @@ import { tasks } from "../../db/schema/tasks";
 import { optional, required } from "../../input/fields";
 import * as values from "../../input/values";
 import { unique } from "../../lib/collections";
-import type { Decision, Message } from "../../model/records";
-import type { Task } from "../../model/task";
+import type { Decision, Message, Task } from "../../model";
 import { newestDecisions } from "../decisions/decisions";
 import { currentCursor } from "../events/activity";
 import { selectMessages } from "../messages/messages";
 import { defineOperation } from "../operation";
 import { offset } from "../paging";
 import { selectTasks } from "../tasks/rows";
-import type { Passage, Source } from "./sources";
-import { DECISIONS, MESSAGES, TASKS } from "./sources";
+import { DECISIONS, MESSAGES, type Passage, type Source, TASKS } from "./sources";
 import { fold, matchingIds, updateIndex } from "./text-index";
 
 /** `match` is an excerpt of the text that fits the query best. */

@@ -1,14 +1,13 @@
 import { and, isNotNull, or, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
-import type { Db } from "../../db/connection";
-import { among } from "../../db/queries";
+import { among, type Db } from "../../db/queries";
 import { decisions } from "../../db/schema/decisions";
 import { events } from "../../db/schema/events";
 import { messages } from "../../db/schema/messages";
 import { tasks } from "../../db/schema/tasks";
 import { fieldsWith, holdsOf, TASK_FIELDS } from "../../input/task-fields";
 import { isRecord, recordFrom } from "../../lib/collections";
-import type { EventKind } from "../../model/activity";
+import type { EventKind } from "../../model";
 import { selectMessages } from "../messages/messages";
 
 export interface Passage {

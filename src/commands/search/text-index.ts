@@ -1,13 +1,12 @@
 import { and, gt, lte, type SQL, sql } from "drizzle-orm";
-import type { Connection, Db } from "../../db/connection";
-import { among } from "../../db/queries";
+import type { Connection } from "../../db/connection";
+import { among, type Db } from "../../db/queries";
 import { searchProgress } from "../../db/schema/derived";
 import { events } from "../../db/schema/events";
+import { systemCode } from "../../errors";
 import { unique } from "../../lib/collections";
-import { systemCode } from "../../lib/errors";
 import { currentCursor } from "../events/activity";
-import type { Passage, Source } from "./sources";
-import { SOURCES, SPAN } from "./sources";
+import { type Passage, SOURCES, type Source, SPAN } from "./sources";
 
 /**
  * The index is brought up to date by searches, so that no write pays for it. Whatever changed after its

@@ -1,11 +1,8 @@
-import { PigeonError } from "../../lib/errors";
-import type { MoveName, Status } from "../../model/states";
-import { MOVES, reached } from "../../model/states";
-import type { Task } from "../../model/task";
+import { PigeonError } from "../../errors";
+import { MOVES, type MoveName, reached, type Status, type Task } from "../../model";
 import type { Author } from "../events/record";
 import type { Context } from "../operation";
-import type { TaskPatch } from "./change";
-import { changeTask } from "./change";
+import { changeTask, type TaskPatch } from "./change";
 import { updateDependents } from "./prerequisites";
 
 /** `overrode` names the owner when the move went through on somebody else's claim. */
@@ -17,7 +14,7 @@ export interface Moved {
   alreadyDone?: true;
 }
 
-type MoveInput = Author & Partial<Pick<Task, "note" | "blockedBy">> & { force?: boolean };
+export type MoveInput = Author & Partial<Pick<Task, "note" | "blockedBy">> & { force?: boolean };
 
 /** Makes a move as the table of moves describes it, and tells the task's dependents. */
 export function applyMove(

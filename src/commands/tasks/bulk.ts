@@ -1,12 +1,12 @@
-import { duration, timeBefore } from "../../input/duration";
-import { required } from "../../input/fields";
+import { required, text } from "../../input/fields";
 import { type ListedTask, parseTaskList } from "../../input/task-list";
-import { text } from "../../input/types";
-import type { Task } from "../../model/task";
+import { duration, timeBefore } from "../../input/time";
+import * as values from "../../input/values";
+import type { Task } from "../../model";
 import { defineOperation } from "../operation";
 import { applyMove } from "./apply-move";
 import { createTask, taskDetails } from "./edit";
-import { author, note } from "./moves";
+import { note } from "./moves";
 import { idleSince, selectTasks } from "./rows";
 
 export const addTasks = defineOperation({
@@ -33,11 +33,7 @@ export const releaseStale = defineOperation({
   summary: "Return claims that have been idle for a while to pending",
   writes: true,
   policy: "release",
-  input: {
-    stale: required(duration, "How long idle, such as 30m"),
-    note,
-    ...author,
-  },
+  input: { stale: required(duration, "How long idle, such as 30m"), note, ...values.author },
   run({ input, ...context }): { tasks: Task[] } {
     const text = `The claim had been idle for over ${input.stale}.`;
     const release = (task: Task): Task =>

@@ -1,9 +1,8 @@
 import { eq } from "drizzle-orm";
 import { tasks } from "../../db/schema/tasks";
 import { withoutUndefined } from "../../lib/collections";
-import type { Task, TaskRow } from "../../model/task";
-import type { Author, NewEvent } from "../events/record";
-import { diff, laterThan, recordEvent } from "../events/record";
+import type { Task, TaskRow } from "../../model";
+import { type Author, diff, laterThan, type NewEvent, recordEvent } from "../events/record";
 import type { Context } from "../operation";
 
 export type TaskPatch = Partial<Omit<TaskRow, "id" | "uid" | "createdAt" | "updatedAt">>;

@@ -1,20 +1,15 @@
 import { and, eq } from "drizzle-orm";
 import { events } from "../../db/schema/events";
 import { isReady } from "../../db/schema/tasks";
-import { optional, required } from "../../input/fields";
-import { choice, toggle } from "../../input/types";
+import { invalid, PigeonError } from "../../errors";
+import { choice, optional, required, toggle } from "../../input/fields";
 import * as values from "../../input/values";
-import { invalid, PigeonError } from "../../lib/errors";
-import { MOVES } from "../../model/states";
-import type { Task } from "../../model/task";
-import { idList } from "../../model/task";
+import { idList, MOVES, type Task } from "../../model";
 import { selectActivity } from "../events/activity";
 import { type Context, defineOperation } from "../operation";
-import type { Moved } from "./apply-move";
-import { applyMove, wrongState } from "./apply-move";
-import type { TaskPatch } from "./change";
-import { changeTask } from "./change";
-import { author, note } from "./moves";
+import { applyMove, type Moved, wrongState } from "./apply-move";
+import { changeTask, type TaskPatch } from "./change";
+import { note } from "./moves";
 import { findTask, hasLabel, ordering, selectTasks, taskId } from "./rows";
 
 export const claimTask = defineOperation({
@@ -28,7 +23,7 @@ export const claimTask = defineOperation({
     order: optional(choice(["oldest", "priority"]), "priority takes the most urgent first (default oldest)"),
     force: optional(toggle, "Claim this id even though its prerequisites are unfinished"),
     note,
-    ...author,
+    ...values.author,
   },
   run({ input, ...context }): Moved {
     const { id, label, order } = input;

@@ -1,11 +1,11 @@
 import { placeholders, preparedOnce } from "../../db/queries";
 import { tasks } from "../../db/schema/tasks";
 import { newUid } from "../../db/uid";
+import { invalid } from "../../errors";
 import { flagOf, type Parsed, required } from "../../input/fields";
 import { BLANK_TASK, EDIT_INPUTS, EDITABLE } from "../../input/task-fields";
 import * as values from "../../input/values";
-import { invalid } from "../../lib/errors";
-import type { Task } from "../../model/task";
+import type { Task } from "../../model";
 import { diff, recordEvent } from "../events/record";
 import { type Context, defineOperation } from "../operation";
 import { changeTask } from "./change";
@@ -15,7 +15,7 @@ import { findTask, taskId, taskReader } from "./rows";
 const { title: newTitle, ...details } = EDIT_INPUTS;
 
 /** What `add` takes besides a title. */
-export const taskDetails = { ...details, by: values.by, intent: values.intent };
+export const taskDetails = { ...details, ...values.author };
 
 const insertTask = preparedOnce((db) =>
   db

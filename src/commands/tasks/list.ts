@@ -1,12 +1,9 @@
 import { and, eq, inArray, type SQL } from "drizzle-orm";
 import { isActive, isReady, tasks } from "../../db/schema/tasks";
-import { optional, type Parsed } from "../../input/fields";
-import { choice, toggle } from "../../input/types";
+import { invalid } from "../../errors";
+import { choice, optional, type Parsed, toggle } from "../../input/fields";
 import * as values from "../../input/values";
-import { invalid } from "../../lib/errors";
-import type { Status } from "../../model/states";
-import { ACTIVE_STATUSES, STATUSES } from "../../model/states";
-import type { Task } from "../../model/task";
+import { ACTIVE_STATUSES, STATUSES, type Status, type Task } from "../../model";
 import { currentCursor } from "../events/activity";
 import { defineOperation } from "../operation";
 import { offset, page } from "../paging";

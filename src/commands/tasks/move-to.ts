@@ -1,10 +1,8 @@
-import { type Fields, inputFor, optional, parseFields, required } from "../../input/fields";
-import { pick, text, toggle } from "../../input/types";
+import { invalid, PigeonError } from "../../errors";
+import { type Fields, optional, pick, readFields, required, text, toggle } from "../../input/fields";
 import * as values from "../../input/values";
 import { recordFrom } from "../../lib/collections";
-import { invalid, PigeonError } from "../../lib/errors";
-import type { MoveName, Status } from "../../model/states";
-import { MOVE_NAMES, MOVES, moveBetween, STATUSES } from "../../model/states";
+import { MOVE_NAMES, MOVES, type MoveName, moveBetween, STATUSES, type Status } from "../../model";
 import { defineOperation, type Operation } from "../operation";
 import { enforceRequirements } from "../requirements";
 import type { Moved } from "./apply-move";
@@ -44,8 +42,7 @@ export const moveTask = defineOperation({
     note: { ...note, about: "A new current note; blocking falls back to the intent" },
     blockedBy: blockTask.input.blockedBy,
     force: optional(toggle, "Override another's claim, or unfinished prerequisites"),
-    by: values.by,
-    intent: values.intent,
+    ...values.author,
   },
   run({ input: { to, from, ...given }, ...context }): Moved {
     const { id, status, claimedBy } = findTask({ ...context, id: given.id });
@@ -56,7 +53,7 @@ export const moveTask = defineOperation({
     const move = MOVE_OPERATIONS[moveBetween(status, to)];
     if (given.blockedBy && to !== "blocked") throw invalid("blockedBy applies only when blocking.");
     const reason = to === "blocked" ? (given.note ?? given.intent ?? undefined) : given.note;
-    const input = parseFields(move.input, inputFor(move.input, { ...given, note: reason }));
+    const input = readFields(move.input, { ...given, note: reason });
     enforceRequirements({ prefix: move.policy, input, keys: context.project.require });
     return move.run({ ...context, input });
   },

@@ -1,13 +1,12 @@
 import { optional, required } from "../../input/fields";
+import type { Ref } from "../../input/values";
 import * as values from "../../input/values";
-import { defineOperation } from "../operation";
-import type { Moved } from "./apply-move";
-import { applyMove, checkOwner } from "./apply-move";
-import type { TaskPatch } from "./change";
-import { changeTask } from "./change";
+import type { MoveName } from "../../model";
+import { type Context, defineOperation } from "../operation";
+import { applyMove, checkOwner, type Moved, type MoveInput } from "./apply-move";
+import { changeTask, type TaskPatch } from "./change";
 import { findTask, taskId } from "./rows";
 
-export const author = { by: values.by, intent: values.intent };
 export const note = optional(values.note, "A new current note");
 const force = values.takeOver;
 
@@ -16,10 +15,8 @@ export const releaseTask = defineOperation({
   summary: "Return a claimed or blocked task to pending",
   writes: true,
   policy: "release",
-  input: { id: taskId, note, force, ...author },
-  run({ input, ...context }): Moved {
-    return applyMove({ ...context, move: "release", task: findTask({ ...context, id: input.id }), input });
-  },
+  input: { id: taskId, note, force, ...values.author },
+  run: (call) => moveById({ ...call, move: "release" }),
 });
 
 export const blockTask = defineOperation({
@@ -32,11 +29,9 @@ export const blockTask = defineOperation({
     note: required(values.body, "Why the work cannot go on"),
     blockedBy: optional(values.line, "Who or what it waits for"),
     force,
-    ...author,
+    ...values.author,
   },
-  run({ input, ...context }): Moved {
-    return applyMove({ ...context, move: "block", task: findTask({ ...context, id: input.id }), input });
-  },
+  run: (call) => moveById({ ...call, move: "block" }),
 });
 
 export const finishTask = defineOperation({
@@ -44,7 +39,7 @@ export const finishTask = defineOperation({
   summary: "Mark a task done",
   writes: true,
   policy: "done",
-  input: { id: taskId, note, force, ...author },
+  input: { id: taskId, note, force, ...values.author },
   run({ input, ...context }): Moved {
     const task = findTask({ ...context, id: input.id });
     if (task.status !== "done") return applyMove({ ...context, move: "done", task, input });
@@ -61,8 +56,10 @@ export const reopenTask = defineOperation({
   summary: "Return a done task to pending",
   writes: true,
   policy: "reopen",
-  input: { id: taskId, note, ...author },
-  run({ input, ...context }): Moved {
-    return applyMove({ ...context, move: "reopen", task: findTask({ ...context, id: input.id }), input });
-  },
+  input: { id: taskId, note, ...values.author },
+  run: (call) => moveById({ ...call, move: "reopen" }),
 });
+
+function moveById(options: Context & { move: MoveName; input: MoveInput & { id: Ref } }): Moved {
+  return applyMove({ ...options, task: findTask({ ...options, id: options.input.id }) });
+}

@@ -1,7 +1,7 @@
+import { invalid } from "../../errors";
 import { optional, required } from "../../input/fields";
 import * as values from "../../input/values";
-import { invalid } from "../../lib/errors";
-import type { Task } from "../../model/task";
+import type { Task } from "../../model";
 import { defineOperation } from "../operation";
 import { changeTask } from "./change";
 import { findTask, taskId } from "./rows";
@@ -11,18 +11,10 @@ export const addComment = defineOperation({
   summary: "Add a comment to a task's history",
   writes: true,
   policy: "comment",
-  input: { id: taskId, text: required(values.body, "The comment"), by: values.by, intent: values.intent },
+  input: { id: taskId, text: required(values.body, "The comment"), ...values.author },
   run({ input, ...context }): { task: Task } {
     const task = findTask({ ...context, id: input.id });
-    return {
-      task: changeTask({
-        ...context,
-        task,
-        kind: "commented",
-        author: input,
-        text: input.text,
-      }),
-    };
+    return { task: changeTask({ ...context, task, kind: "commented", author: input, text: input.text }) };
   },
 });
 
@@ -37,8 +29,7 @@ export const planCard = defineOperation({
     acceptance: optional(values.points, "What must be true at the end; replaces the old criteria", {
       flag: "accept",
     }),
-    by: values.by,
-    intent: values.intent,
+    ...values.author,
   },
   run({ input, ...context }): { task: Task } {
     if (!input.steps && !input.acceptance)

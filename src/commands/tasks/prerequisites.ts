@@ -1,14 +1,11 @@
 import { eq, sql } from "drizzle-orm";
-import type { Db } from "../../db/connection";
-import { among, placeholders, preparedOnce } from "../../db/queries";
+import { among, type Db, placeholders, preparedOnce } from "../../db/queries";
 import { links } from "../../db/schema/derived";
 import { tasks } from "../../db/schema/tasks";
+import { invalid } from "../../errors";
 import type { Ref } from "../../input/values";
 import { ascending, unique } from "../../lib/collections";
-import { invalid } from "../../lib/errors";
-import type { Changes } from "../../model/activity";
-import type { Task } from "../../model/task";
-import { waitingForOf } from "../../model/task";
+import { type Changes, type Task, waitingForOf } from "../../model";
 import { type Author, recordEvent } from "../events/record";
 import type { Context } from "../operation";
 import { findTask, tasksById } from "./rows";

@@ -1,27 +1,17 @@
-import { and, asc, desc, eq, lte, type SQL, sql } from "drizzle-orm";
-import type { Selection } from "../../db/queries";
-import { among, NO_LIMIT } from "../../db/queries";
+import { and, desc, eq, lte, type SQL, sql } from "drizzle-orm";
+import { among, narrow, type Selection } from "../../db/queries";
 import { tasks, urgency } from "../../db/schema/tasks";
-import { timeBefore } from "../../input/duration";
 import { required } from "../../input/fields";
+import { timeBefore } from "../../input/time";
 import { type Ref, ref } from "../../input/values";
-import type { Task, TaskRow } from "../../model/task";
+import type { Task, TaskRow } from "../../model";
 import { findRow } from "../find";
 import type { Context } from "../operation";
 
 export const taskId = required(ref, "The task's id or uid", { role: "task" });
 
 export function selectTasks(options: Context & Selection): Task[] {
-  const { db, where, orderBy = asc(tasks.id), limit = NO_LIMIT, offset = 0 } = options;
-  return db
-    .select()
-    .from(tasks)
-    .where(where)
-    .orderBy(orderBy)
-    .limit(limit)
-    .offset(offset)
-    .all()
-    .map(taskReader(options));
+  return narrow(options.db.select().from(tasks).$dynamic(), options, tasks.id).all().map(taskReader(options));
 }
 
 export function tasksById(options: Context & { ids: readonly number[] }): Task[] {

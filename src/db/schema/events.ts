@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import { EVENT_KINDS } from "../../model/activity";
+import { EVENT_KINDS } from "../../model";
 import { tasks } from "./tasks";
 
 /** Append-only. Writers are serialised, so ids commit in order and serve as the change cursor. */

@@ -1,8 +1,6 @@
 import { sql } from "drizzle-orm";
 import { customType, index, integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
-import { STATUSES } from "../../model/states";
-import type { Plan } from "../../model/task";
-import { PRIORITIES } from "../../model/task";
+import { type Plan, PRIORITIES, STATUSES } from "../../model";
 
 /** SQLite uses a partial or expression index only for a query that spells it the same way. */
 export const isActive = sql`status <> 'done'`;

@@ -1,6 +1,6 @@
 import { justAfter, laterThan } from "../../commands/events/record";
 import { isBlank, recordFrom } from "../../lib/collections";
-import type { Changes } from "../../model/activity";
+import type { Changes } from "../../model";
 import type { Records, Row } from "../bundle";
 import { RECORDED } from "../new-task";
 import type { Event, History } from "./history";

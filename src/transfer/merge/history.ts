@@ -1,8 +1,7 @@
 import { eq, sql } from "drizzle-orm";
 import { currentCursor } from "../../commands/events/activity";
 import { type EventFields, eventRow } from "../../commands/events/record";
-import type { Db } from "../../db/connection";
-import { preparedOnce } from "../../db/queries";
+import { type Db, preparedOnce } from "../../db/queries";
 import { events } from "../../db/schema/events";
 import { stableUid } from "../../db/uid";
 import { recordFrom } from "../../lib/collections";

@@ -15,14 +15,16 @@ export interface Matching<T> {
   ids: Map<number, number>;
 }
 
-/** By uid, else by `contentOf`. A new record keeps its id if that is free. */
-export function match<T extends Identified>(options: {
-  kind: Kind;
+interface Sides<T> {
   local: readonly T[];
   incoming: readonly (T & Provenance)[];
-  keepIds: boolean;
   contentOf: (record: T) => unknown[];
-}): Matching<T> {
+}
+
+/** By uid, else by `contentOf`. A new record keeps its id if that is free. */
+export function match<T extends Identified>(
+  options: Sides<T> & { kind: Kind; keepIds: boolean },
+): Matching<T> {
   const { kind, local, incoming } = options;
   const byUid = new Map(local.map((record) => [record.uid, record]));
   const twins = new Map<number, T>();
@@ -43,11 +45,7 @@ export function match<T extends Identified>(options: {
 
 /** Each record of the queue is used once, so two identical records stay two. */
 function matchByContent<T extends Identified>(
-  {
-    local,
-    incoming,
-    contentOf,
-  }: { local: readonly T[]; incoming: readonly (T & Provenance)[]; contentOf: (record: T) => unknown[] },
+  { local, incoming, contentOf }: Sides<T>,
   twins: Map<number, T>,
 ): void {
   const used = new Set(twins.values());

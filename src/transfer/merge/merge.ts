@@ -1,14 +1,15 @@
-import type { Connection, Db } from "../../db/connection";
+import type { Connection } from "../../db/connection";
+import type { Db } from "../../db/queries";
 import { holdsOf } from "../../input/task-fields";
-import { HANDOFF_LISTS } from "../../model/records";
+import { recordFrom } from "../../lib/collections";
+import { HANDOFF_LISTS } from "../../model";
 import { type Bundle, KINDS, type Kind, type Progress, type Row, rowsOf, type Skipped } from "../bundle";
 import { RECORDED } from "../new-task";
 import { mapReferences, type RecordKind } from "../references";
 import { History } from "./history";
 import { type Matching, match } from "./matching";
 import { mergeCommit, mergeDecision, mergeHandoff, mergeMessage } from "./others";
-import type { Writes } from "./store";
-import { store } from "./store";
+import { store, type Writes } from "./store";
 import { mergeTasks, type TaskMerge } from "./tasks";
 
 type Matchings = { [K in RecordKind]: Matching<Row<K>> };
@@ -71,20 +72,15 @@ export function merge(options: {
     };
     if (apply) store(db, writes, tasks.refreshed, progress);
 
-    const tally = (kind: Kind): [Kind, MergeReport[Kind]] => {
+    const tally = (kind: Kind): MergeReport[Kind] => {
       const [added, updated] = [writes[kind].added.length, writes[kind].updated.length];
-      return [
-        kind,
-        {
-          added,
-          updated,
-          unchanged: kind === "events" ? unchangedEvents : Math.max(0, bundle[kind].length - added - updated),
-        },
-      ];
+      const unchanged =
+        kind === "events" ? unchangedEvents : Math.max(0, bundle[kind].length - added - updated);
+      return { added, updated, unchanged };
     };
     return {
       applied: apply,
-      ...(Object.fromEntries(KINDS.map(tally)) as Pick<MergeReport, Kind>),
+      ...recordFrom(KINDS, tally),
       remapped: bundle.ownIds ? remappings(matchings) : [],
       conflicts: tasks.conflicts,
       skipped: [...bundle.skipped, ...tasks.skipped],

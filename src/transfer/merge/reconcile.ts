@@ -1,6 +1,5 @@
 import { isBlank } from "../../lib/collections";
-import type { Changes } from "../../model/activity";
-import { HANDOFF_LISTS } from "../../model/records";
+import { type Changes, HANDOFF_LISTS } from "../../model";
 import type { Group } from "../new-task";
 import type { Event } from "./history";
 

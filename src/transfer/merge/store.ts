@@ -1,12 +1,10 @@
 import { eq, not } from "drizzle-orm";
 import { eraseHandoff, undeleted } from "../../commands/handoffs/handoffs";
 import { storeLinks, storeWaitingFor } from "../../commands/tasks/prerequisites";
-import type { Db } from "../../db/connection";
-import { placeholders } from "../../db/queries";
+import { type Db, placeholders } from "../../db/queries";
 import { handoffs } from "../../db/schema/handoffs";
-import type { TaskRow } from "../../model/task";
-import type { Kind, Progress, Row } from "../bundle";
-import { KINDS, TABLES } from "../bundle";
+import type { TaskRow } from "../../model";
+import { KINDS, type Kind, type Progress, type Row, TABLES } from "../bundle";
 
 export type Writes = { [K in Kind]: { added: Row<K>[]; updated: Row<K>[] } };
 

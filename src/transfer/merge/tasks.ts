@@ -1,7 +1,7 @@
 import { justAfter } from "../../commands/events/record";
 import { readinessChange } from "../../commands/tasks/prerequisites";
 import { ascending, unique } from "../../lib/collections";
-import { waitingForOf } from "../../model/task";
+import { waitingForOf } from "../../model";
 import { type Records, type Row, SkipList, type Skipped } from "../bundle";
 import { TASK_GROUPS } from "../new-task";
 import { linksClosingCycles } from "./cycles";

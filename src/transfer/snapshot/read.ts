@@ -3,14 +3,11 @@ import { eventRow } from "../../commands/events/record";
 import { EMPTY_LISTS } from "../../commands/handoffs/handoffs";
 import { mentionsIn } from "../../commands/messages/mentions";
 import { stableUid } from "../../db/uid";
-import type { Loose, Shape } from "../../input/loose";
-import { looseRecord, needed } from "../../input/loose";
-import { expected, parse } from "../../input/parse";
-import { recordId } from "../../input/stored";
+import { invalid, quote, within } from "../../errors";
+import { expected, type Loose, looseRecord, needed, parse, type Shape } from "../../input/schema";
 import { holdsOf } from "../../input/task-fields";
-import type { Value } from "../../input/types";
+import { recordId } from "../../input/values";
 import { isRecord, recordFrom } from "../../lib/collections";
-import { invalid, quote, within } from "../../lib/errors";
 import {
   type Bundle,
   KINDS,
@@ -22,8 +19,7 @@ import {
 } from "../bundle";
 import { completeTask, omittedFrom } from "../new-task";
 import { checkReferences } from "../references";
-import type { Given } from "./schemas";
-import { SHAPES } from "./schemas";
+import { type Given, SHAPES } from "./schemas";
 import { SNAPSHOT_VERSION } from "./write";
 
 type Identity = { id: number; uid: string } & Provenance;
@@ -93,7 +89,7 @@ export function readSnapshot(json: unknown, now: string, progress: Progress): Bu
   return { ...records, ownIds: true, skipped: skipped.list() };
 }
 
-function readTopLevel(json: unknown, skipped: SkipList): Loose<Record<never, Value>, typeof TOP_LEVEL> {
+function readTopLevel(json: unknown, skipped: SkipList): Loose<typeof TOP_LEVEL> {
   const onUnknown = (key: string): void => skipped.add("section", "Pigeon has no such records", key);
   const snapshot = isRecord(json) ? parse(looseRecord({ optional: TOP_LEVEL, onUnknown }), json) : {};
   if (snapshot.version !== undefined && snapshot.version > SNAPSHOT_VERSION) {

@@ -1,6 +1,7 @@
-import type { Db } from "../../db/connection";
+import { gt } from "drizzle-orm";
+import type { Db } from "../../db/queries";
 import { toJson } from "../../lib/json";
-import { KINDS, type Kind, type Progress, rowsOf } from "../bundle";
+import { KINDS, type Kind, type Progress, rowsOf, TABLES } from "../bundle";
 
 export const SNAPSHOT_VERSION = 1;
 const BATCH = 2000;
@@ -16,7 +17,7 @@ export function writeSnapshot(
     let count = 0;
     chunks.push(`,\n"${kind}":[`);
     for (let last = -1, full = true; full; ) {
-      const rows = rowsOf(db, kind, { afterId: last, limit: BATCH });
+      const rows = rowsOf(db, kind, { where: gt(TABLES[kind].id, last), limit: BATCH });
       chunks.push(rows.map((row) => `${count++ > 0 ? "," : ""}\n${lineOf(kind, row)}`).join(""));
       [last, full] = [rows.at(-1)?.id ?? last, rows.length === BATCH];
       progress(`Exporting ${kind}`, count);

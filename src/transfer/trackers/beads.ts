@@ -1,11 +1,9 @@
-import { anyText, ignored, listOf, looseRecord, needed } from "../../input/loose";
-import { parse } from "../../input/parse";
-import { recordId } from "../../input/stored";
+import { quote } from "../../errors";
+import { coerce, text } from "../../input/fields";
+import { ignored, listOf, looseRecord, needed } from "../../input/schema";
 import { time } from "../../input/time";
-import { coerce, text } from "../../input/types";
-import { quote } from "../../lib/errors";
-import type { Status } from "../../model/states";
-import type { Priority } from "../../model/task";
+import { anyText, recordId } from "../../input/values";
+import type { Priority, Status } from "../../model";
 import type { Issue, Tracker } from "./tracker";
 
 const STATUSES = new Map<string, Status>([
@@ -36,7 +34,7 @@ const SHAPE = {
         .match(/\p{L}+/gu)
         ?.join("_") ?? word,
   ),
-  priority: text("text", (word) => parse(recordId, coerce(recordId, word.replace(/^\s*p/i, "")))),
+  priority: text("text", (word) => recordId.read(coerce(recordId, word.replace(/^\s*p/i, "")) as number)),
   assignee: anyText,
   labels: listOf(anyText),
   external_ref: anyText,

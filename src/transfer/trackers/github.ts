@@ -1,12 +1,10 @@
 import * as z from "zod/mini";
-import { anyText, ignored, listOf, looseRecord, needed } from "../../input/loose";
-import { reading } from "../../input/parse";
-import { recordId } from "../../input/stored";
+import { choice, type Value } from "../../input/fields";
+import { ignored, listOf, looseRecord, needed, type Part } from "../../input/schema";
 import { time } from "../../input/time";
-import type { Value } from "../../input/types";
-import { choice } from "../../input/types";
+import { anyText, recordId } from "../../input/values";
 import { isRecord } from "../../lib/collections";
-import type { Priority } from "../../model/task";
+import type { Priority } from "../../model";
 import { omittedFrom } from "../new-task";
 import type { Issue, Tracker } from "./tracker";
 
@@ -28,13 +26,16 @@ const SOURCE_KEYS: Record<string, string[]> = {
 };
 
 /** `gh` prints a label, a person or an issue as an object, of which one key matters. */
-function named(key: string): Value<string | undefined> {
+function named(key: string): Value<string | undefined, Record<string, string>> {
   const asObject = z.transform((given): unknown => (isRecord(given) ? given : { [key]: given }));
-  return reading(z.pipe(asObject, looseRecord({ optional: { [key]: anyText } })), (record) => record[key]);
+  return {
+    form: z.pipe(asObject, looseRecord({ optional: { [key]: anyText } })),
+    read: (record) => record[key],
+  };
 }
 
 /** `gh` prints some lists bare and some as `{ nodes }`. */
-function nodes<Item>(item: Value<Item>): Value<Item[]> {
+function nodes<Item extends Part>(item: Item): ReturnType<typeof listOf<Item>> {
   return z.pipe(
     z.transform((given) => (isRecord(given) && "nodes" in given ? (given.nodes ?? []) : given)),
     listOf(item),

@@ -1,8 +1,8 @@
-import { anyText, ignored, listOf, looseRecord, needed } from "../../input/loose";
-import { reading } from "../../input/parse";
+import { choice, commaList, text } from "../../input/fields";
+import { ignored, listOf, looseRecord, needed } from "../../input/schema";
 import { time } from "../../input/time";
-import { choice, splitCommas, text } from "../../input/types";
-import type { Priority } from "../../model/task";
+import { anyText } from "../../input/values";
+import type { Priority } from "../../model";
 import type { Issue, Tracker } from "./tracker";
 
 const HINT = "Expected the output of `task export`.";
@@ -20,7 +20,7 @@ const SHAPE = {
   project: anyText,
   tags: listOf(anyText),
   // An array since Taskwarrior 2.6, and comma-separated before.
-  depends: reading(listOf(uuid), splitCommas),
+  depends: commaList("uuids", (items) => items.map(uuid.read)),
   annotations: listOf(looseRecord({ optional: { entry: time, description: anyText } })),
   entry: time,
   modified: time,
@@ -62,10 +62,7 @@ export const taskwarrior: Tracker<typeof SHAPE> = {
       updatedAt: task.modified,
       claimedAt: task.start,
       doneAt: done ? task.end : undefined,
-      comments: (task.annotations ?? []).map(({ entry, description }) => ({
-        at: entry,
-        text: description,
-      })),
+      comments: (task.annotations ?? []).map(({ entry, description }) => ({ at: entry, text: description })),
       after: task.depends ?? [],
     };
   },

@@ -1,13 +1,10 @@
 import { stableUid } from "../../db/uid";
-import type { Loose, Shape } from "../../input/loose";
-import { looseRecord } from "../../input/loose";
-import { parse } from "../../input/parse";
-import type { Value } from "../../input/types";
+import { invalid, quote, within } from "../../errors";
+import { type Loose, looseRecord, parse, type Shape } from "../../input/schema";
 import * as values from "../../input/values";
 import { clip } from "../../lib/clip";
-import { ascending, unique } from "../../lib/collections";
-import { invalid, quote, within } from "../../lib/errors";
-import { type Bundle, type Row, SkipList } from "../bundle";
+import { ascending, recordFrom, subset, unique } from "../../lib/collections";
+import { type Bundle, KINDS, type Records, type Row, SkipList } from "../bundle";
 import type { Placed } from "../json";
 import { madeUpEvent } from "../merge/history";
 import { completeTask, type PartialTask } from "../new-task";
@@ -18,12 +15,10 @@ export interface Comment {
   text?: string;
 }
 
+const AS_GIVEN = ["status", "priority", "createdAt", "updatedAt", "claimedAt", "doneAt", "omitted"] as const;
+
 /** One record of another tracker, in Pigeon's terms. */
-export interface Issue
-  extends Pick<
-    PartialTask,
-    "title" | "status" | "priority" | "createdAt" | "updatedAt" | "claimedAt" | "doneAt" | "omitted"
-  > {
+export interface Issue extends Pick<PartialTask, "title" | (typeof AS_GIVEN)[number]> {
   /** What makes it the same record in a later export. */
   key: string;
   owner?: string;
@@ -43,7 +38,7 @@ export interface Tracker<Keys extends Shape = Shape> {
   /** The keys of one of its records. Any other is reported as left out. */
   shape: Keys;
   /** Null for a record that it has skipped. `written` still has the keys that are null or blank. */
-  toIssue(record: Loose<Record<never, Value>, Keys>, skip: Skip, written: object): Issue | null;
+  toIssue(record: Loose<Keys>, skip: Skip, written: object): Issue | null;
 }
 
 export function readTracker(tracker: Tracker, records: readonly Placed[], now: string): Bundle {
@@ -67,16 +62,7 @@ export function readTracker(tracker: Tracker, records: readonly Placed[], now: s
       Number((a.createdAt ?? "") > (b.createdAt ?? "")) - Number((a.createdAt ?? "") < (b.createdAt ?? "")),
   );
   const idOf = new Map(ordered.map(({ key }, index) => [key, index + 1]));
-  const bundle: Bundle = {
-    tasks: [],
-    messages: [],
-    handoffs: [],
-    decisions: [],
-    commits: [],
-    events: [],
-    ownIds: false,
-    skipped: [],
-  };
+  const bundle: Bundle = { ...(recordFrom(KINDS, () => []) as Records), ownIds: false, skipped: [] };
   ordered.forEach((issue, index) => {
     const absentBlockers = issue.after
       .filter((key) => !idOf.has(key))
@@ -97,12 +83,8 @@ export function readTracker(tracker: Tracker, records: readonly Placed[], now: s
 }
 
 /** What does not fit its field goes into the note. */
-function taskOf(
-  issue: Issue,
-  { id, uid, origin, after, absentBlockers }: Omit<PartialTask, "title">,
-): PartialTask {
-  const { status, priority, createdAt, updatedAt, claimedAt, doneAt, omitted } = issue;
-  const title = within("title", () => parse(values.title, clip(issue.title.trim(), values.LIMITS.title)));
+function taskOf(issue: Issue, placed: Omit<PartialTask, "title">): PartialTask {
+  const title = within("title", () => values.title.read(clip(issue.title.trim(), values.LIMITS.title)));
   const isLink = issue.url !== undefined && /^https?:/.test(issue.url) && values.isUrl(issue.url);
   const texts = [
     title === issue.title.trim() ? undefined : issue.title,
@@ -110,26 +92,13 @@ function taskOf(
     isLink ? undefined : issue.url,
   ];
   return {
-    id,
-    uid,
-    origin,
-    after,
-    absentBlockers,
-    omitted,
-    status,
-    priority,
-    createdAt,
-    updatedAt,
-    claimedAt,
-    doneAt,
+    ...subset(issue, AS_GIVEN),
+    ...placed,
     title,
     url: (isLink && issue.url) || null,
-    note: within("description", () => parse(values.note, texts.filter((text) => text?.trim()).join("\n\n"))),
+    note: within("description", () => values.note.read(texts.filter((text) => text?.trim()).join("\n\n"))),
     labels: within("labels", () =>
-      parse(
-        values.labels,
-        (issue.labels ?? []).map((label) => label.replace(/,\s*/g, " ")),
-      ),
+      values.labels.read((issue.labels ?? []).map((label) => label.replace(/,\s*/g, " "))),
     ),
     claimedBy: issue.status === "pending" ? null : values.nameFrom(issue.owner),
   };
@@ -143,7 +112,7 @@ function commentEvents(issue: Issue, task: Row<"tasks">): Row<"events">[] {
           at: at ?? task.updatedAt,
           by: values.nameFrom(by),
           taskId: task.id,
-          text: within("comment", () => parse(values.body, text)),
+          text: within("comment", () => values.body.read(text)),
         })
       : [],
   );

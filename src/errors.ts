@@ -70,11 +70,8 @@ export function within<T>(place: string | (() => string), read: () => T, code?: 
     return read();
   } catch (error) {
     if (!(error instanceof PigeonError)) throw error;
-    throw new PigeonError(
-      code ?? error.code,
-      `${typeof place === "string" ? place : place()}: ${error.message}`,
-      error.hint,
-    );
+    const where = typeof place === "string" ? place : place();
+    throw new PigeonError(code ?? error.code, `${where}: ${error.message}`, error.hint);
   }
 }
 
