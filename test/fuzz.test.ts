@@ -24,7 +24,7 @@ import { briefLines } from "../src/output/brief";
 import { activityLog } from "../src/output/history";
 import { UNSTYLED } from "../src/output/screen";
 import { taskDetail } from "../src/output/task-detail";
-import { parseJson, parseRecords } from "../src/transfer/json";
+import { parseRecords } from "../src/transfer/json";
 import { merge } from "../src/transfer/merge/merge";
 import { readSnapshot } from "../src/transfer/snapshot/read";
 import { writeSnapshot } from "../src/transfer/snapshot/write";
@@ -146,7 +146,7 @@ test("any keys at any size leave the monitor a frame that fits and holds no cont
 const FILES = {
   snapshot: [
     writeSnapshot(sampleQueue().connection.db, quiet).chunks.join(""),
-    (text) => readSnapshot(parseJson(text), NOW, quiet),
+    (text) => readSnapshot(Buffer.from(text), NOW, quiet),
   ],
   ...Object.fromEntries(
     [
@@ -190,7 +190,7 @@ const FILES = {
       ],
     ].map(([tracker, record]) => [
       tracker.name,
-      [JSON.stringify([record]), (text) => readTracker(tracker, parseRecords(text), NOW)],
+      [JSON.stringify([record]), (text) => readTracker(tracker, parseRecords(Buffer.from(text)), NOW)],
     ]),
   ),
 };

@@ -27,7 +27,7 @@ const exported = (queue) => writeSnapshot(queue.connection.db, quiet).chunks.joi
 const mergeInto = ({ connection }, text, apply = true) =>
   merge({
     connection,
-    bundle: readSnapshot(JSON.parse(text), new Date().toISOString(), quiet),
+    bundle: readSnapshot(Buffer.from(text), new Date().toISOString(), quiet),
     apply,
     progress: quiet,
   });

@@ -6,7 +6,7 @@ import * as fc from "fast-check";
 import { addTasks } from "../src/commands/tasks/bulk";
 import { addTask } from "../src/commands/tasks/edit";
 import { time } from "../src/input/time";
-import { parseJson } from "../src/transfer/json";
+import { parseInParts } from "../src/transfer/snapshot/parts";
 import { afterTest, eventually, PIGEON, project, range, TIMEOUT_MS } from "./support/project";
 import { inTerminal } from "./support/terminal";
 
@@ -145,9 +145,31 @@ test("times are read in any year-first spelling, and impossible ones are refused
 test("JSON cut at any point is called cut off", async () => {
   const property = fc.property(fc.array(fc.jsonValue(), { minLength: 1 }), fc.nat(), (value, cut) => {
     const text = JSON.stringify(value);
-    expect(() => parseJson(text.slice(0, 1 + (cut % (text.length - 1))))).toThrow("cut off");
+    expect(() => parseInParts(Buffer.from(text.slice(0, 1 + (cut % (text.length - 1)))))).toThrow("cut off");
   });
   await fc.assert(property, { seed: 6, numRuns: 300 });
+});
+
+test("parsing in parts agrees with JSON.parse, also across batches", async () => {
+  const parse = (text) =>
+    Object.entries(parseInParts(Buffer.from(text))).map(([key, value]) => [
+      key,
+      value instanceof Iterator ? [...value] : value,
+    ]);
+  const list = fc
+    .tuple(fc.jsonValue({ maxDepth: 2 }), fc.constantFrom(0, 1, 999, 1000, 1001, 2000))
+    .map(([item, length]) => Array(length).fill(item));
+  const property = fc.property(
+    fc.dictionary(fc.string(), fc.oneof(list, fc.jsonValue()), { maxKeys: 3 }),
+    fc.nat(1),
+    (value, indent) => {
+      const text = JSON.stringify(value, null, indent);
+      expect(parse(text)).toEqual(Object.entries(JSON.parse(text)));
+    },
+  );
+  await fc.assert(property, { seed: 6, numRuns: 100 });
+  for (const broken of [`{"a": [${range(1000)},]}`, '{"a": [1}}', `{"a": [${range(1000)},,1]}`])
+    expect(() => parse(broken)).toThrow("not valid JSON");
 });
 
 test("the local-only commands refuse in remote mode", () => {

@@ -6,7 +6,7 @@ import { invalid, messageOf, systemCode } from "../errors";
 export const MAX_INPUT_BYTES = 512 * 1024 * 1024;
 
 /** The UTF-8 content of a file, or of standard input for "-". */
-export async function readInputFile(path: string): Promise<string> {
+export async function readInputFile(path: string): Promise<Uint8Array> {
   const name = nameOf(path);
   const file = path === "-" ? Bun.stdin : Bun.file(expandPath(path));
   const tooLarge = invalid(`${name} is over the limit of 512 MiB.`, "Split it.");
@@ -19,7 +19,7 @@ export async function readInputFile(path: string): Promise<string> {
     throw invalid(`Cannot read ${name}: ${cause}.`, "Check the path.");
   });
   if (!bytes) throw tooLarge;
-  if (isUtf8(bytes) && !bytes.includes(0)) return new TextDecoder().decode(bytes);
+  if (isUtf8(bytes) && !bytes.includes(0)) return bytes;
   throw invalid(
     `${name} is not UTF-8 text, or is cut off in the middle of a character.`,
     "Save it as UTF-8 and try again.",

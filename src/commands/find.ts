@@ -1,6 +1,6 @@
-import { and, eq, type SQL } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
 import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
-import type { Db } from "../db/queries";
+import { type Db, preparedOnce } from "../db/queries";
 import { PigeonError } from "../errors";
 import type { Ref } from "../input/values";
 
@@ -14,22 +14,41 @@ const LISTED_BY = {
 type Noun = keyof typeof LISTED_BY;
 type Records = SQLiteTable & { id: SQLiteColumn; uid: SQLiteColumn };
 
-/** The row with this id or uid, among those that `where` allows. */
-export function findRow<T extends Records>(options: {
+type Found<T extends Records> = T["$inferSelect"];
+
+const selectBy = new Map<SQLiteColumn, (db: Db) => { get(values: { id: Ref }): unknown }>();
+
+/** The row with this id or uid. */
+export function findRow<T extends Records>({
+  db,
+  table,
+  noun,
+  id,
+}: {
   db: Db;
   table: T;
   noun: Noun;
   id: Ref;
-  where?: SQL;
-}): T["$inferSelect"] {
-  const { db, table, noun, id, where } = options;
-  const row = db
-    .select()
-    .from(table)
-    .where(and(eq(typeof id === "number" ? table.id : table.uid, id), where))
-    .get();
-  if (row) return row;
-  throw new PigeonError(
+}): Found<T> {
+  const key = typeof id === "number" ? table.id : table.uid;
+  if (!selectBy.has(key))
+    selectBy.set(
+      key,
+      preparedOnce((db) =>
+        db
+          .select()
+          .from(table)
+          .where(eq(key, sql.placeholder("id")))
+          .prepare(),
+      ),
+    );
+  const row = selectBy.get(key)?.(db).get({ id });
+  if (row) return row as Found<T>;
+  throw notFound({ noun, id });
+}
+
+export function notFound({ noun, id }: { noun: Noun; id: Ref }): PigeonError {
+  return new PigeonError(
     "not_found",
     `There is no ${noun} ${id}.`,
     `\`pigeon ${LISTED_BY[noun]}\` shows them all.`,

@@ -10,28 +10,31 @@ export interface Placed {
 /** The rest of a line that ends inside a string, a number or a word. */
 const UNFINISHED = /^("[^"\\\n]*(\\.?[^"\\\n]*)*|[\w.+-]*)\s*$/;
 
-export function parseJson(text: string, firstLine = 1): unknown {
+export function parseJson(text: string, explain = (): PigeonError => syntaxError(text)): unknown {
   try {
     return JSON.parse(text);
   } catch {
-    throw syntaxError(text, firstLine);
+    throw explain();
   }
 }
 
 /** A JSON array of records, or one record on each line. */
-export function parseRecords(text: string): Placed[] {
+export function parseRecords(bytes: Uint8Array): Placed[] {
+  const text = new TextDecoder().decode(bytes);
   if (!text.trim() || text.trimStart().startsWith("[")) {
     return (parseJson(text) as unknown[]).map((value, index) => ({ value, place: `record ${index + 1}` }));
   }
   return text
     .split(/\r\n?|\n/)
     .flatMap((line, index) =>
-      line.trim() ? { value: parseJson(line, index + 1), place: `line ${index + 1}` } : [],
+      line.trim()
+        ? { value: parseJson(line, () => syntaxError(line, index + 1)), place: `line ${index + 1}` }
+        : [],
     );
 }
 
 /** `JSON.parse` does not say where it failed, so the text is read again by a parser that does. */
-function syntaxError(text: string, firstLine: number): PigeonError {
+export function syntaxError(text: string, firstLine = 1): PigeonError {
   if (!text.trim()) return invalid("the file is empty.");
   const hint = "Check that the file is in the format named.";
   let open = 0;

@@ -29,7 +29,7 @@ export const add = command({
       return { data, lines: (screen) => headline("Added", data.task, screen) };
     }
     if (title !== undefined) throw invalid("TITLE and --file cannot be combined.", "Use one of them.");
-    const list = await (await import("../input-file")).readInputFile(file);
+    const list = new TextDecoder().decode(await (await import("../input-file")).readInputFile(file));
     const data = await session.call((await import("../../commands/tasks/bulk")).addTasks, {
       ...details,
       list,

@@ -19,6 +19,6 @@ export const importTracker = command({
   fields: { from: required(choice(keysOf(TRACKERS)), "The tracker that wrote the file"), file, apply },
   run: ({ args, session }): Promise<Report> =>
     mergeFrom(session, args.apply ?? false, () =>
-      parseFile(args.file, (text, now) => readTracker(TRACKERS[args.from], parseRecords(text), now)),
+      parseFile(args.file, (bytes, now) => readTracker(TRACKERS[args.from], parseRecords(bytes), now)),
     ),
 });

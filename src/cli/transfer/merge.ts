@@ -42,11 +42,11 @@ export async function mergeFrom(
 
 export async function parseFile(
   source: string,
-  read: (text: string, now: string) => Bundle,
+  read: (bytes: Uint8Array, now: string) => Bundle,
 ): Promise<Bundle> {
   const name = nameOf(source);
   if (await isDatabase(expandPath(source)))
     throw invalid(`${name} is a database.`, "Use `pigeon db merge --from` for that.");
-  const text = await readInputFile(source);
-  return within(name, () => read(text, new Date().toISOString()));
+  const bytes = await readInputFile(source);
+  return within(name, () => read(bytes, new Date().toISOString()));
 }

@@ -6,7 +6,6 @@ import { canonical, writeAtomically } from "../../lib/file-system";
 import { withProgress } from "../../output/progress";
 import { notify, STDOUT, write } from "../../output/stream";
 import { oneLine, plural } from "../../output/text";
-import { parseJson } from "../../transfer/json";
 import { readSnapshot } from "../../transfer/snapshot/read";
 import { writeSnapshot } from "../../transfer/snapshot/write";
 import { command, group, type Report } from "../command";
@@ -53,7 +52,7 @@ const importSnapshot = command({
   fields: { file },
   run: ({ args, session }): Promise<Report> =>
     mergeFrom(session, true, async (progress) => {
-      const bundle = await parseFile(args.file, (text, now) => readSnapshot(parseJson(text), now, progress));
+      const bundle = await parseFile(args.file, (bytes, now) => readSnapshot(bytes, now, progress));
       // Reading leaves garbage several times the file's size, and with memory to spare Bun would keep it all.
       Bun.gc(true);
       return bundle;

@@ -1,12 +1,11 @@
-import { and, count, eq, getTableColumns, getTableName, gte, type SQL, sql } from "drizzle-orm";
+import { count, getTableColumns, getTableName, type SQL, sql } from "drizzle-orm";
 import type { SQLiteTable } from "drizzle-orm/sqlite-core";
 import type { Db } from "../../db/queries";
-import { events } from "../../db/schema/events";
 import { messages } from "../../db/schema/messages";
 import { tasks } from "../../db/schema/tasks";
 import { recordFrom } from "../../lib/collections";
-import type { Activity } from "../../model";
-import { selectActivity } from "../events/activity";
+import type { Activity, Changes } from "../../model";
+import { eventsOf, type Subject } from "../events/activity";
 import { FILTERED_IN_MESSAGES, matchingMessages } from "../messages/filters";
 import { findMessage } from "../messages/messages";
 import type { Context } from "../operation";
@@ -30,18 +29,16 @@ export function viewTest(options: Context & { view: View }): (entry: Activity) =
   const verdicts = new Map<number, boolean>();
 
   /** Undoes a record's events from the newest back to `entry`, and judges each on the way. */
-  const judge = (
-    entry: Activity,
-    subject: SQL,
-    record: object,
-    isVisible: (state: State) => boolean,
-  ): void => {
+  const judge = (entry: Activity, subject: Subject, record: { id: number }, isVisible: RowTest): void => {
     const state: State = { ...record };
     let after = isVisible(state);
-    for (const { id, changes } of selectActivity({
+    for (const { id, changes: stored } of eventsOf({
       db,
-      where: and(subject, gte(events.id, entry.id)),
+      subject,
+      id: record.id,
+      from: entry.id,
     }).reverse()) {
+      const changes: Changes = JSON.parse(stored);
       const fields = Object.keys(changes).filter((field) => Object.hasOwn(record, field));
       for (const field of fields) state[field] = changes[field]?.from;
       const before = fields.length > 0 ? isVisible(state) : after;
@@ -53,18 +50,19 @@ export function viewTest(options: Context & { view: View }): (entry: Activity) =
   return (entry) => {
     const { id, taskId, messageId } = entry;
     if (taskId !== null && !view.hideTasks && !verdicts.has(id)) {
-      judge(entry, eq(events.taskId, taskId), findTask({ ...options, id: taskId }), showsTask);
+      judge(entry, "taskId", findTask({ ...options, id: taskId }), showsTask);
     } else if (messageId !== null && !view.hideMessages) {
       const message = findMessage({ db, id: messageId });
       // An acknowledgement is news only to its reader and to the message's author.
       if (entry.kind === "acked" && view.by && view.by !== entry.by && view.by !== message.by) return false;
-      if (!verdicts.has(id)) judge(entry, eq(events.messageId, messageId), message, showsMessage);
+      if (!verdicts.has(id)) judge(entry, "messageId", message, showsMessage);
     }
     return verdicts.get(id) ?? false;
   };
 }
 
 type State = Record<string, unknown>;
+type RowTest = (row: State) => boolean;
 
 /** Puts rows that are not in the table through the same SQL filter that lists the table. */
 function rowTest<T extends SQLiteTable>(options: {
@@ -72,7 +70,7 @@ function rowTest<T extends SQLiteTable>(options: {
   table: T;
   fields: readonly (keyof T["$inferSelect"] & string)[];
   filter: SQL | undefined;
-}): (row: State) => boolean {
+}): RowTest {
   const { db, table, fields, filter } = options;
   const known = new Map<string, boolean>();
   return (row) => {

@@ -1,9 +1,11 @@
-import { desc, eq, getTableColumns, max } from "drizzle-orm";
-import { type Db, narrow, type Selection } from "../../db/queries";
+import { and, desc, eq, getTableColumns, gte, max, sql } from "drizzle-orm";
+import { type Db, narrow, preparedOnce, type Selection } from "../../db/queries";
 import { events } from "../../db/schema/events";
 import { tasks } from "../../db/schema/tasks";
+import { recordFrom } from "../../lib/collections";
 import type { Activity } from "../../model";
 import { page } from "../paging";
+import type { EventRow } from "./record";
 
 export function selectActivity(options: Selection & { db: Db }): Activity[] {
   const columns = { ...getTableColumns(events), title: tasks.title };
@@ -29,4 +31,29 @@ export function newestActivity(options: Selection & { db: Db }): { items: Activi
     select: (range) => selectActivity({ orderBy: desc(events.id), ...options, ...range }),
   });
   return { items: items.reverse(), more };
+}
+
+export type Subject = (typeof SUBJECTS)[number];
+
+const SUBJECTS = ["taskId", "messageId", "handoffId", "decisionId"] as const;
+const selectEventsOf = recordFrom(SUBJECTS, (subject) =>
+  preparedOnce((db) => {
+    const where = and(eq(events[subject], sql.placeholder("id")), gte(events.id, sql.placeholder("from")));
+    return db.select().from(events).where(where).orderBy(events.id).prepare();
+  }),
+);
+
+/** One record's events as they are stored, starting at the event `from`. */
+export function eventsOf({
+  db,
+  subject,
+  id,
+  from = 0,
+}: {
+  db: Db;
+  subject: Subject;
+  id: number;
+  from?: number;
+}): EventRow[] {
+  return selectEventsOf[subject](db).all({ id, from });
 }

@@ -10,7 +10,7 @@ export interface Author {
   intent?: string | null;
 }
 
-type EventRow = typeof events.$inferSelect;
+export type EventRow = typeof events.$inferSelect;
 
 export type EventFields = Partial<Omit<EventRow, "id" | "uid" | "changes"> & { changes: Changes }> &
   Pick<EventRow, "at" | "kind">;

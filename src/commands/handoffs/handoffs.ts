@@ -10,7 +10,7 @@ import * as values from "../../input/values";
 import type { Handoff, Task } from "../../model";
 import { currentCursor } from "../events/activity";
 import { diff, laterThan, recordEvent } from "../events/record";
-import { findRow } from "../find";
+import { findRow, notFound } from "../find";
 import { defineOperation } from "../operation";
 import { offset, page } from "../paging";
 
@@ -150,7 +150,9 @@ export function newestHandoffs(options: Selection & { db: Db }): Handoff[] {
 }
 
 function findHandoff({ db, id }: { db: Db; id: values.Ref }): Handoff {
-  return toHandoff(findRow({ db, table: handoffs, noun: "handoff", id, where: undeleted }));
+  const row = findRow({ db, table: handoffs, noun: "handoff", id });
+  if (row.deletedAt) throw notFound({ noun: "handoff", id });
+  return toHandoff(row);
 }
 
 function savedBy(by: string | undefined): SQL {

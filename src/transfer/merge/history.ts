@@ -1,25 +1,11 @@
-import { eq, sql } from "drizzle-orm";
-import { currentCursor } from "../../commands/events/activity";
+import { currentCursor, eventsOf, type Subject } from "../../commands/events/activity";
 import { type EventFields, eventRow } from "../../commands/events/record";
-import { type Db, preparedOnce } from "../../db/queries";
+import type { Db } from "../../db/queries";
 import { events } from "../../db/schema/events";
 import { stableUid } from "../../db/uid";
-import { recordFrom } from "../../lib/collections";
 import type { Records, Row } from "../bundle";
 
 export type Event = Row<"events">;
-export type Subject = "taskId" | "messageId" | "handoffId" | "decisionId";
-
-const selectEventsOf = recordFrom(["taskId", "handoffId"], (subject) =>
-  preparedOnce((db) =>
-    db
-      .select()
-      .from(events)
-      .where(eq(events[subject], sql.placeholder("id")))
-      .orderBy(events.id)
-      .prepare(),
-  ),
-);
 
 /** An event for something that came without one. Its uid comes from `seed`, so a second merge adds nothing. */
 export function madeUpEvent(seed: string, fields: EventFields): Event {
@@ -54,8 +40,8 @@ export class History {
     }
   }
 
-  local(subject: keyof typeof selectEventsOf, id: number): Event[] {
-    return selectEventsOf[subject](this.#db).all({ id });
+  local(subject: Subject, id: number): Event[] {
+    return eventsOf({ db: this.#db, subject, id });
   }
 
   incoming(subject: Subject, id: number): Event[] {

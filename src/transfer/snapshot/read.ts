@@ -19,39 +19,38 @@ import {
 } from "../bundle";
 import { completeTask, omittedFrom } from "../new-task";
 import { checkReferences } from "../references";
+import { parseInParts } from "./parts";
 import { type Given, SHAPES } from "./schemas";
 import { SNAPSHOT_VERSION } from "./write";
 
 type Identity = { id: number; uid: string } & Provenance;
 
-const list = z.array(z.unknown(), expected("a list"));
+const list = z.custom<Iterable<unknown>>((given) => given instanceof Iterator, expected("a list"));
 const TOP_LEVEL = { version: recordId, ...recordFrom(KINDS, () => list) };
 
 /** Checks every record before anything is written, and fills in what a short one leaves out. */
-export function readSnapshot(json: unknown, now: string, progress: Progress): Bundle {
+export function readSnapshot(bytes: Uint8Array, now: string, progress: Progress): Bundle {
   const skipped = new SkipList();
-  const snapshot = readTopLevel(json, skipped);
+  const snapshot = readTopLevel(parseInParts(bytes), skipped);
 
   function read<K extends Kind>(
     kind: K,
     complete: (given: Given<K>, identity: Identity, written: object) => Records[K][number],
   ): Records[K] {
-    const list = snapshot[kind] ?? [];
-    let index = 0;
-    const place = (): string => `${kind}[${index}]`;
+    const rows: Records[K][number][] = [];
+    const place = (): string => `${kind}[${rows.length}]`;
     const onUnknown = (key: string): void =>
       skipped.add(`key ${quote(key)}`, "Pigeon has no such field", place());
     const schema = looseRecord<Shape, Shape>({ ...SHAPES[kind], onUnknown });
     const identify = identifier();
-    // Each record replaces what was written, so that the file is not held twice.
     within(place, () => {
-      for (; index < list.length; index++) {
-        if (index % 5000 === 0) progress(`Checking ${kind}`, index, list.length);
-        const given = parse(schema, list[index]);
-        list[index] = complete(given as Given<K>, identify(given), list[index] as object);
+      for (const written of snapshot[kind] ?? []) {
+        if (rows.length % 5000 === 0) progress(`Checking ${kind}`, rows.length);
+        const given = parse(schema, written);
+        rows.push(complete(given as Given<K>, identify(given), written as object));
       }
     });
-    return list as Records[K];
+    return rows as Records[K];
   }
 
   const records: Records = {
@@ -79,11 +78,9 @@ export function readSnapshot(json: unknown, now: string, progress: Progress): Bu
       ...identity,
     })),
     commits: read("commits", (commit, identity) => ({ ...commit, ...identity })),
-    events: read("events", (event, { id, uid }) => ({
-      ...eventRow({ ...event, uid, changes: undefined }),
-      id,
-      changes: event.changes ?? "{}",
-    })),
+    events: read("events", (event, identity) =>
+      Object.assign(eventRow(Object.assign(event, identity)), { id: identity.id }),
+    ),
   };
   checkReferences(records);
   return { ...records, ownIds: true, skipped: skipped.list() };
@@ -116,7 +113,13 @@ function identifier(): (given: { id?: number; uid?: string }) => Identity {
       Object.entries(given)
         .filter(([key, value]) => key !== "id" && value !== undefined)
         // As they are stored. These uids are in people's queues, so the recipe must not change.
-        .map(([key, value]) => [key, holdsOf(key) === "words" ? String(value) : value] as const)
+        .map(
+          ([key, value]) =>
+            [
+              key,
+              key === "changes" ? JSON.stringify(value) : holdsOf(key) === "words" ? String(value) : value,
+            ] as const,
+        )
         .sort(([a], [b]) => (a < b ? -1 : 1)),
     );
     const repeat = (repeats.get(content) ?? 0) + 1;

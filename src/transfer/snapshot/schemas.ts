@@ -6,7 +6,7 @@ import { holdsOf, TASK_FIELDS } from "../../input/task-fields";
 import { time } from "../../input/time";
 import * as values from "../../input/values";
 import { keysOf, recordFrom } from "../../lib/collections";
-import { EVENT_KINDS, HANDOFF_LISTS, type Task } from "../../model";
+import { type Changes, EVENT_KINDS, HANDOFF_LISTS, type Task } from "../../model";
 import type { Kind, Row } from "../bundle";
 
 /** What each record of a snapshot may hold. The limits are those of the commands. */
@@ -28,14 +28,14 @@ const plain = z.union(
 const STRUCTURED: Record<string, z.ZodMiniType> = { plan: changeOf(values.plan), taskIds: changeOf(taskIds) };
 const plainChange = z.looseObject({ from: z.nullish(plain), to: z.nullish(plain) }, expected("{ from, to }"));
 
-const changes: Value<string, Record<string, unknown>> = {
+const changes: Value<Changes, Record<string, unknown>> = {
   form: z.record(z.string(), z.unknown(), expected("an object")),
-  read(given): string {
+  read(given): Changes {
     for (const field in given)
       given[field] = within(field, () =>
         parse(STRUCTURED[holdsOf(field) ?? ""] ?? plainChange, given[field]),
       );
-    return JSON.stringify(given);
+    return given as Changes;
   },
 };
 
