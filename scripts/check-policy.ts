@@ -20,9 +20,9 @@ const LAYERS = [
   ["lib"],
   ["model", "errors"],
 ];
-const EVERYDAY = /^src\/(main|cli\/(queue|messages|tasks\/\w+))\.ts$/;
+const EVERYDAY = /^src\/(main|cli\/(queue|messages|handoffs|tasks\/\w+))\.ts$/;
 const ON_DEMAND =
-  /^(src\/(server|mcp|monitor|board|transfer)\/|elysia|@elysiajs|@modelcontextprotocol|@bomb\.sh|preact|picocolors|jsonc-parser|zod|node:(fs|os|util|child_process))/;
+  /^(src\/(server|mcp|monitor|board|transfer)\/|elysia|@elysiajs|@modelcontextprotocol|@bomb\.sh|preact|picocolors|jsonc-parser|zod|node:(os|util|child_process))/;
 const CORE = /^src\/(commands|db|input)\//;
 
 /** Each rule: the files it covers, the text they may not contain, and why. */

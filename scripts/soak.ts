@@ -1,6 +1,7 @@
 import { deepStrictEqual, ok } from "node:assert";
+import type { Activity } from "../src/db/schema/events";
 import type { Failure } from "../src/errors";
-import type { Activity, Task } from "../src/model";
+import type { Task } from "../src/model";
 import { buildBinary } from "./build";
 import { connectMcp } from "./mcp-client";
 import { seededRandom } from "./random";

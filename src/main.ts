@@ -2,7 +2,7 @@ import { dispatch } from "./cli/dispatch";
 import { EXIT_CODES, toFailure } from "./errors";
 import { toJson } from "./lib/json";
 import { detectScreen } from "./output/screen";
-import { STDERR, STDOUT, writeLines } from "./output/stream";
+import { STDERR, STDOUT, tryWrite } from "./output/stream";
 import { oneLine } from "./output/text";
 
 /** The one place where an error becomes a message and an exit code. */
@@ -14,11 +14,9 @@ async function main(argv: readonly string[]): Promise<number> {
   } catch (thrown) {
     const error = toFailure(thrown);
     const { style } = await detectScreen(STDERR);
-    const hint = error.hint ? [style.dim(oneLine(error.hint))] : [];
-    const printed = json && (await writeLines(STDOUT, [toJson({ error })]).catch(() => false));
-    const lines = [`${style.red("error:")} ${oneLine(error.message)}`, ...hint];
-    // The exit code still tells what happened when the message cannot be written.
-    if (!printed) await writeLines(STDERR, lines).catch(() => {});
+    const hint = error.hint ? `${style.dim(oneLine(error.hint))}\n` : "";
+    const printed = json && tryWrite(STDOUT, `${toJson({ error })}\n`);
+    if (!printed) tryWrite(STDERR, `${style.red("error:")} ${oneLine(error.message)}\n${hint}`);
     return EXIT_CODES[error.code];
   }
 }

@@ -1,4 +1,4 @@
-/** The data that every surface shows. It imports nothing, so the browser can use it too. */
+/** Tasks, their states and moves, and the kinds of event. It imports nothing, so the browser can use it too. */
 
 export const STATUSES = ["pending", "claimed", "blocked", "done"] as const;
 
@@ -20,6 +20,7 @@ export const STATES: Record<Status, State> = {
 };
 
 export const ACTIVE_STATUSES = STATUSES.filter((status) => STATES[status].active);
+export const CLOSED_STATUSES = STATUSES.filter((status) => !STATES[status].active);
 
 export type MoveName = "claim" | "done" | "block" | "release" | "reopen";
 
@@ -111,21 +112,6 @@ export function idList(ids: readonly number[], most = 10): string {
   return shown.join(", ") + (ids.length > most ? ` +${ids.length - most}` : "");
 }
 
-export interface Handoff {
-  id: number;
-  uid: string;
-  by: string | null;
-  summary: string;
-  workingOn: string[];
-  findings: string[];
-  nextSteps: string[];
-  blockers: string[];
-  /** The state of the queue that it describes. */
-  cursor: number;
-  createdAt: string;
-  updatedAt: string;
-}
-
 export const HANDOFF_LISTS = [
   ["workingOn", "Working on"],
   ["findings", "Findings"],
@@ -133,40 +119,7 @@ export const HANDOFF_LISTS = [
   ["blockers", "Blockers"],
 ] as const;
 
-export interface Decision {
-  id: number;
-  uid: string;
-  by: string | null;
-  text: string;
-  taskId: number | null;
-  supersedes: number | null;
-  supersededBy: number | null;
-  createdAt: string;
-}
-
-export interface Commit {
-  id: number;
-  uid: string;
-  taskId: number;
-  hash: string;
-  author: string;
-  authoredAt: string;
-  subject: string;
-}
-
-export interface Message {
-  id: number;
-  uid: string;
-  body: string;
-  by: string | null;
-  mentions: string[];
-  replyTo: number | null;
-  readBy: string[];
-  createdAt: string;
-  resolvedAt: string | null;
-}
-
-export function isUnread(message: Message, reader: string | null): boolean {
+export function isUnread(message: { by: string | null; readBy: string[] }, reader: string | null): boolean {
   return reader !== null && message.by !== reader && !message.readBy.includes(reader);
 }
 
@@ -195,22 +148,3 @@ export const EVENT_KINDS = [
 
 export type EventKind = (typeof EVENT_KINDS)[number];
 export type Changes = Record<string, { from: unknown; to: unknown }>;
-
-/** One entry of the history. Its `id` is the cursor just after it. */
-export interface Activity {
-  id: number;
-  uid: string;
-  at: string;
-  kind: EventKind;
-  by: string | null;
-  intent: string | null;
-  taskId: number | null;
-  /** The task's present title. */
-  title: string | null;
-  messageId: number | null;
-  handoffId: number | null;
-  decisionId: number | null;
-  /** What was said, such as a message's body. */
-  text: string | null;
-  changes: Changes;
-}

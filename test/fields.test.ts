@@ -8,16 +8,16 @@ setDefaultTimeout(TIMEOUT_MS);
 
 /** The steps of "Adding a task field" in docs/architecture.md, each as a line to put before another. */
 const STEPS = {
-  "src/model.ts": ["  claimedBy: string | null;", "  estimate: string | null;"],
-  "src/db/schema/tasks.ts": ["    claimedBy: text(),", "    estimate: text(),"],
+  "src/model.ts": ["  claimedBy: string | null;", "  estimate: string;"],
+  "src/db/schema/tasks.ts": ["    claimedBy: text(),", "    estimate: text().notNull(),"],
   "src/input/task-fields.ts": [
     "  waitingFor: {",
-    `  estimate: { holds: "line", value: values.line, blank: null, merge: "alone", search: 9,
+    `  estimate: { holds: "line", value: values.title, blank: "unknown", merge: "alone", search: 9,
       column: { caption: "estimate" }, edit: { label: "Estimate", about: "How long" } },`,
   ],
 };
 const MIGRATION = {
-  "src/db/migrations.ts": ["];", ', "alter table tasks add estimate text"'],
+  "src/db/migrations.ts": ["];", ", \"alter table tasks add estimate text not null default 'unknown'\""],
   "src/db/open.ts": [/;\n\/\*\* "Pige"/, " + 1"],
 };
 
@@ -51,11 +51,16 @@ test("a task field added as the manual says is edited, shown, searched, exported
     pigeon snapshot export | PIGEON_DB=copy.db pigeon snapshot import --file -
     PIGEON_DB=copy.db pigeon update 1 --estimate fortnight
     pigeon db merge --from copy.db --apply
+    pigeon add two
+    PIGEON_DB=copy.db pigeon db merge --from .pigeon/pigeon.db --apply
+    pigeon update 2 --estimate 1d
+    PIGEON_DB=copy.db pigeon comment 2 "still at its default here"
+    pigeon db merge --from copy.db --apply
     pigeon list --columns id,estimate
     pigeon search fortn
     pigeon show 1`);
   expect(err).not.toContain("error");
   expect(out).toMatch(
-    /ESTIMATE\n#1 +fortnight\n.*estimate: fortnight\n.*· estimate fortnight.*estimate: 2h → fortnight/s,
+    /ESTIMATE\n#1 +fortnight\n#2 +1d\n.*estimate: fortnight\n.*· estimate fortnight.*estimate: 2h → fortnight/s,
   );
 });

@@ -1,9 +1,8 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { placeOf, type Settings } from "../config/settings";
 import { makeFolderFor } from "../db/folder";
-import { createIfMissing } from "../lib/file-system";
+import { createIfMissing, temporaryFolder } from "../lib/file-system";
 
 const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: "open", win32: "explorer" };
 
@@ -25,7 +24,7 @@ export function boardKey(settings: Settings, port: number): string {
 export function openInBrowser(url: string): boolean {
   const opener = Bun.which(process.env.BROWSER || OPENERS[process.platform] || "xdg-open");
   if (!opener) return false;
-  const folder = mkdtempSync(join(tmpdir(), "pigeon-board-"));
+  const folder = temporaryFolder("board");
   process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
   const page = join(folder, "open.html");
   writeFileSync(

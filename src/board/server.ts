@@ -57,6 +57,6 @@ export function createBoard(options: { session: Session; assets: Assets; key: st
     .get("/board.js", () => file(assets.script, "text/javascript"))
     .get("/board.css", () => file(assets.style, "text/css"))
     .post("/state", async ({ body }) =>
-      loadBoard(await session.client(), (await session.settings()).by.value, parseFields(boardFilters, body)),
+      loadBoard(await session.client(), session.settings().by.value, parseFields(boardFilters, body)),
     );
 }

@@ -6,12 +6,18 @@ import { type QueueStatus, queueStatus } from "../commands/queue/status";
 import { search } from "../commands/search/search";
 import { listTasks, taskFilters } from "../commands/tasks/list";
 import { showTask } from "../commands/tasks/show";
+import type { Activity } from "../db/schema/events";
+import type { Handoff } from "../db/schema/handoffs";
+import type { Message } from "../db/schema/messages";
 import { PigeonError } from "../errors";
 import { type Input, optional } from "../input/fields";
+import { type Holding, holdsOf, TASK_FIELDS } from "../input/task-fields";
 import { anyText } from "../input/values";
-import type { Activity, Handoff, Message, Task } from "../model";
+import { keysOf, subset } from "../lib/collections";
+import { CLOSED_STATUSES, type Task } from "../model";
 
-export type Card = Omit<Task, "note" | "plan">;
+/** A task less its long texts. */
+export type Card = Omit<Task, Holding<"prose" | "plan">>;
 
 export interface BoardState extends QueueStatus {
   /** The name that the board was started with. */
@@ -35,6 +41,7 @@ export const boardFilters = {
 
 export type BoardFilters = Input<typeof boardFilters>;
 
+const ON_CARD = keysOf(TASK_FIELDS).filter((key) => holdsOf(key) !== "prose" && holdsOf(key) !== "plan");
 const FINISHED = 50;
 const NEWEST = 50;
 
@@ -47,7 +54,7 @@ export async function loadBoard(
     client.call(queueStatus, {}),
     client.call(listTasks, {}),
     client
-      .call(listTasks, { ...filters, status: "done", order: "finished", limit: FINISHED })
+      .call(listTasks, { ...filters, status: CLOSED_STATUSES, order: "finished", limit: FINISHED })
       .catch(noneIfRefused),
     text ? find(client, text).catch(noneIfRefused) : { tasks: [] },
     client.call(listMessages, { limit: 4 * NEWEST }),
@@ -59,7 +66,7 @@ export async function loadBoard(
     ...status,
     by,
     place: client.place,
-    cards: Array.from(tasks.values(), ({ note, plan, ...card }) => card),
+    cards: Array.from(tasks.values(), (task) => subset(task, ON_CARD)),
     found: found.tasks.map(({ id }) => id),
     messages,
     activity: events.reverse(),

@@ -19,14 +19,14 @@ export const board = command({
     const { signal } = session.keepRunning();
     // A queue that cannot be used should fail here, not in the browser.
     await session.call(queueStatus, {});
-    const key = boardKey(await session.settings(), port);
+    const key = boardKey(session.settings(), port);
     const assets = await (await import("../board/assets")).pageAssets();
     const app = (await import("../board/server")).createBoard({ session, assets, key, signal });
     const onListening = async (origin: string): Promise<void> => {
       const url = `${origin}/#${key}`;
-      await writeLines(STDOUT, [json ? toJson({ url }) : url]);
+      writeLines(STDOUT, [json ? toJson({ url }) : url]);
       const opened = !noOpen && openInBrowser(url);
-      await notify(
+      notify(
         `${opened ? "Opening it in your browser." : "Open it in a browser on this machine."} Ctrl-C stops the board.`,
       );
     };

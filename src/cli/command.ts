@@ -87,7 +87,7 @@ export function simpleCommand<F extends Fields, Result extends object>(
     fields: operation.input,
     async run({ args, session }): Promise<Report> {
       const data = await session.call(operation, args);
-      const settings = await session.settings();
+      const settings = session.settings();
       return { data, lines: (screen) => lines(data, screen, { args, settings }) };
     },
   });
@@ -105,15 +105,15 @@ export async function resolved<T extends object>(part: Resolvable<T> | undefined
 /** Returns the exit code. */
 export async function printReport(report: Report, json: boolean): Promise<number> {
   const lines = json ? [toJson(report.data)] : report.lines(await detectScreen());
-  const delivered = await writeLines(STDOUT, lines).catch(async (error: unknown) => {
-    await report.undelivered?.();
-    throw new PigeonError(
-      "storage",
-      `The command ran, but its output was lost: ${messageOf(error)}.`,
-      "`pigeon log` shows what it did.",
-    );
-  });
-  if (!delivered) await report.undelivered?.();
+  let delivered = false;
+  try {
+    delivered = writeLines(STDOUT, lines);
+  } catch (error) {
+    const message = `The command ran, but its output was lost: ${messageOf(error)}.`;
+    throw new PigeonError("storage", message, "`pigeon log` shows what it did.");
+  } finally {
+    if (!delivered) await report.undelivered?.();
+  }
   return report.exitCode ?? 0;
 }
 

@@ -1,6 +1,6 @@
 import { CONFIG_KEY_NAMES, CONFIG_KEYS, type ConfigKey } from "../config/keys";
-import type { ConfigEdits } from "../config/save";
-import { findPaths, loadSettings, remoteOf } from "../config/settings";
+import { type ConfigEdits, saveConfig } from "../config/save";
+import { findPaths, loadSettings, remoteOf, settingsIfValid } from "../config/settings";
 import { invalid } from "../errors";
 import { flagOf, kebabCase, optional, type Parsed, toggle } from "../input/fields";
 import { factLines } from "../output/facts";
@@ -49,15 +49,15 @@ export const config = command({
     if (changed.length === 0) return showConfig();
 
     // Only the paths are resolved first, so that a bad value in a file can be replaced.
-    const paths = await findPaths();
+    const paths = findPaths();
     const scope = args.user ? "user" : "project";
     const path = args.user ? paths.userConfig : paths.projectConfig;
-    await (await import("../config/save")).saveConfig(path, edits);
+    saveConfig(path, edits);
 
-    const settings = await loadSettings().catch(() => null);
+    const settings = settingsIfValid();
     for (const key of changed) {
       const { source = scope, origin } = settings?.[key] ?? {};
-      if (source !== scope && source !== "default") await notify(`${key} still comes from ${origin}.`);
+      if (source !== scope && source !== "default") notify(`${key} still comes from ${origin}.`);
     }
     if (args.show) return showConfig();
     const summary = changed.map((key) => `${edits[key] === null ? "cleared" : "set"} ${key}`).join(", ");
@@ -80,8 +80,8 @@ function editsFrom(args: Parsed<typeof fields>): ConfigEdits {
   return edits;
 }
 
-async function showConfig(): Promise<Report> {
-  const settings = await loadSettings();
+function showConfig(): Report {
+  const settings = loadSettings();
   const { projectConfig, userConfig, localOnly } = settings;
   const config = shownConfig(settings);
   return {

@@ -114,7 +114,7 @@ function guide(page: {
     examples: [`pigeon ${page.name}`],
     fields: {},
     async run({ session }): Promise<Report> {
-      const { data, facts } = await page.describe(await session.settings(), session);
+      const { data, facts } = await page.describe(session.settings(), session);
       return {
         data: { ...data, examples: page.recipes },
         lines: (screen) => [

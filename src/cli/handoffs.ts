@@ -29,7 +29,7 @@ const save = command({
   fields: { ...storeHandoff.input, noSyncGit: optional(toggle, "A checkpoint: skip Git and the report") },
   async run({ args: { noSyncGit, ...content }, session }): Promise<Report> {
     const data = await session.perform(saveHandoff, { ...content, syncGit: !noSyncGit });
-    if (data.gitError) await notify(`No commits were linked. ${data.gitError}`);
+    if (data.gitError) notify(`No commits were linked. ${data.gitError}`);
     const lines = (screen: Screen): string[] => [
       `Saved handoff ${data.handoff.id}`,
       ...(data.linked.length > 0 ? linkLines(data.linked, screen) : []),

@@ -5,55 +5,45 @@ import {
   replyToMessage,
   resolveMessage,
 } from "../commands/messages/messages";
-import type { Message } from "../model";
+import type { Message } from "../db/schema/messages";
 import { messageList } from "../output/messages";
 import { oneLine, plural } from "../output/text";
 import { group, simpleCommand } from "./command";
 
-const add = simpleCommand(addMessage, {
-  examples: [
-    'pigeon message add "@claude I am editing the README" --by codex',
-    'pigeon message add "Please review the notes" --by codex --to claude,andrew',
-  ],
-  positional: ["body"],
-  lines: ({ message }) => [posted(message)],
-});
-
-const reply = simpleCommand(replyToMessage, {
-  examples: ['pigeon message reply 3 "Reviewed" --by claude'],
-  positional: ["id", "body"],
-  lines: ({ message }) => [posted(message)],
-});
-
-const list = simpleCommand(listMessages, {
-  examples: [
-    "pigeon message list",
-    "pigeon message list --by claude --unread",
-    "pigeon message list --all --limit 20",
-  ],
-  lines: (data, screen, { settings }) => messageList(data.messages, settings.by.value, screen),
-});
-
-const ack = simpleCommand(ackMessage, {
-  examples: ["pigeon message ack 3 --by claude", "pigeon message ack --all --by claude"],
-  positional: ["id"],
-  lines: (data) => [
-    `Acknowledged ${"message" in data ? `message #${data.message.id}` : plural(data.messages.length, "message")}`,
-  ],
-});
-
-const resolve = simpleCommand(resolveMessage, {
-  examples: ["pigeon message resolve 3"],
-  positional: ["id"],
-  lines: ({ message }) => [`Resolved message #${message.id}`],
-});
-
 export const message = group("Post, read and clear coordination messages", {
-  add,
-  reply,
-  list,
-  ack,
-  resolve,
+  add: simpleCommand(addMessage, {
+    examples: [
+      'pigeon message add "@claude I am editing the README" --by codex',
+      'pigeon message add "Please review the notes" --by codex --to claude,andrew',
+    ],
+    positional: ["body"],
+    lines: ({ message }) => [posted(message)],
+  }),
+  reply: simpleCommand(replyToMessage, {
+    examples: ['pigeon message reply 3 "Reviewed" --by claude'],
+    positional: ["id", "body"],
+    lines: ({ message }) => [posted(message)],
+  }),
+  list: simpleCommand(listMessages, {
+    examples: [
+      "pigeon message list",
+      "pigeon message list --by claude --unread",
+      "pigeon message list --all --limit 20",
+    ],
+    lines: (data, screen, { settings }) => messageList(data.messages, settings.by.value, screen),
+  }),
+  ack: simpleCommand(ackMessage, {
+    examples: ["pigeon message ack 3 --by claude", "pigeon message ack --all --by claude"],
+    positional: ["id"],
+    lines: (data) => [
+      `Acknowledged ${"message" in data ? `message #${data.message.id}` : plural(data.messages.length, "message")}`,
+    ],
+  }),
+  resolve: simpleCommand(resolveMessage, {
+    examples: ["pigeon message resolve 3"],
+    positional: ["id"],
+    lines: ({ message }) => [`Resolved message #${message.id}`],
+  }),
 });
 
 function posted({ id, mentions }: Message): string {

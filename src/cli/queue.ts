@@ -1,7 +1,7 @@
 import { initQueue, queueStatus } from "../commands/queue/status";
-import { hasBytes } from "../config/files";
 import { remoteOf } from "../config/settings";
 import { by } from "../input/values";
+import { hasBytes } from "../lib/file-system";
 import { type Fact, factLines } from "../output/facts";
 import type { Screen } from "../output/screen";
 import { originOf, pathFacts, remoteFact, shownConfig } from "../output/settings";
@@ -14,7 +14,7 @@ export const status = command({
   examples: ["pigeon status", "pigeon status --by codex --json"],
   fields: queueStatus.input,
   async run({ args, session }): Promise<Report> {
-    const remote = remoteOf(await session.settings());
+    const remote = remoteOf(session.settings());
     const data = { ...(await session.call(queueStatus, args)), remote };
     const remark = remote ? `at ${remote}` : hasBytes(data.db) ? undefined : "not created yet";
     const lines = (screen: Screen): string[] => [
@@ -30,7 +30,7 @@ export const init = command({
   examples: ["pigeon init"],
   fields: {},
   async run({ session }): Promise<Report> {
-    const data = { ...(await session.call(initQueue, {})), remote: remoteOf(await session.settings()) };
+    const data = { ...(await session.call(initQueue, {})), remote: remoteOf(session.settings()) };
     return { data, lines: () => [`Queue ready at ${oneLine(data.remote ?? data.db)}`] };
   },
 });
@@ -40,7 +40,7 @@ export const whoami = command({
   examples: ["pigeon whoami", "PIGEON_BY=claude pigeon whoami"],
   fields: { by },
   async run({ session }): Promise<Report> {
-    const settings = await session.settings();
+    const settings = session.settings();
     const data = {
       by: settings.by.value,
       source: settings.by.source,

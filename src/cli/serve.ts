@@ -25,7 +25,7 @@ export const serve = command({
     noAuth: optional(toggle, "Listen beyond this machine with no token"),
   },
   async run({ args: { host = "127.0.0.1", port = 8787, noAuth }, session, json }): Promise<null> {
-    const settings = await session.settings();
+    const settings = session.settings();
     // A token in a config file is for another server, and may have come with the repository.
     const token = settings.remoteToken.source === "env" ? settings.remoteToken.value : null;
     const loopback = isLoopback(host);
@@ -44,7 +44,7 @@ export const serve = command({
     const onListening = async (url: string): Promise<void> => {
       await queue.call(initQueue, {});
       const banner = oneLine(`Serving ${queue.place} at ${url} ${token ? "(token required)" : "(no token)"}`);
-      await writeLines(STDOUT, [json ? toJson({ url, db: queue.place }) : banner]);
+      writeLines(STDOUT, [json ? toJson({ url, db: queue.place }) : banner]);
     };
     await listen({ app, host, port, signal, onListening }).finally(() => queue.close());
     return null;

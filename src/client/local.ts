@@ -4,7 +4,9 @@ import type { Operation, Project } from "../commands/operation";
 import { runOperation } from "../commands/run";
 import { projectOf } from "../config/settings";
 import type { Connection } from "../db/connection";
-import type { Lease } from "../db/lease";
+import { withCopyOf } from "../db/copy";
+import { makeFolderFor } from "../db/folder";
+import { Lease } from "../db/lease";
 import { createQueue, emptyQueue, explainStorageError, openQueue, schemaVersion } from "../db/open";
 import { systemCode } from "../errors";
 import type { Fields, Input } from "../input/fields";
@@ -64,8 +66,7 @@ export class LocalQueue implements Client {
       // Even a read makes files beside the queue, which a read-only folder or a full disk does not allow.
       const readable =
         !writes && !this.#options.lasting && /^SQLITE_(CANTOPEN|READONLY|IOERR_SHM)/.test(systemCode(error));
-      if (readable && !this.#connection)
-        return (require("../db/copy") as typeof import("../db/copy")).withCopyOf(this.place, work);
+      if (readable && !this.#connection) return withCopyOf(this.place, work);
       throw explainStorageError(error, this.place);
     }
   }
@@ -97,7 +98,7 @@ export class LocalQueue implements Client {
   }
 
   #create(): Connection {
-    (require("../db/folder") as typeof import("../db/folder")).makeFolderFor(this.place);
+    makeFolderFor(this.place);
     const { connection, created } = createQueue(this.place);
     if (created) this.#options.onNotice?.(`Created a new queue at ${this.place}`);
     return this.#adopt(connection);
@@ -106,17 +107,13 @@ export class LocalQueue implements Client {
   #adopt<C extends Connection | null>(connection: C): C {
     this.#connection = connection;
     if (connection && this.#options.lasting) {
-      this.#lease = new (require("../db/lease") as typeof import("../db/lease")).Lease(this.place);
+      this.#lease = new Lease(this.place);
     }
     return connection;
   }
 }
 
 function onEmptyQueue<Result>(work: (connection: Connection) => Result): Result {
-  const connection = emptyQueue();
-  try {
-    return work(connection);
-  } finally {
-    connection.close();
-  }
+  using connection = emptyQueue();
+  return work(connection);
 }

@@ -8,20 +8,17 @@ const POLL_MS = 20;
 
 /** Callers waiting for one queue to change. However many they are, one timer polls for them all. */
 export class Parking {
-  readonly #queue: LocalQueue;
   readonly #parked = new Map<() => void, string>();
   #timer?: Timer;
 
-  constructor(queue: LocalQueue) {
-    this.#queue = queue;
-  }
+  constructor(private readonly queue: LocalQueue) {}
 
   async changes(query: ChangeQuery, patience: Patience): Promise<ChangeList> {
     const deadline = performance.now() + patience.timeoutMs;
     for (let since = query.since; ; ) {
       // Taken before the read, so that a write just after it still counts as new.
       const revision = this.#revision();
-      const found = await this.#queue.call(listChanges, { ...query, since });
+      const found = await this.queue.call(listChanges, { ...query, since });
       const timeLeft = deadline - performance.now();
       if (found.changes.length > 0 || timeLeft <= 0 || patience.signal?.aborted) return found;
       since = found.cursor;
@@ -56,7 +53,7 @@ export class Parking {
   /** A failure counts as a change: the waiter's next read then reports it. */
   #revision(): string {
     try {
-      return this.#queue.revision();
+      return this.queue.revision();
     } catch {
       return crypto.randomUUID();
     }

@@ -22,13 +22,13 @@ export class Session {
   }
 
   /** A failure is not remembered, so a long-lived command recovers once its config is fixed. */
-  async settings(): Promise<Settings> {
-    this.#settings ??= await loadSettings(this.#overrides);
+  settings(): Settings {
+    this.#settings ??= loadSettings(this.#overrides);
     return this.#settings;
   }
 
   async client(): Promise<Client> {
-    const settings = await this.settings();
+    const settings = this.settings();
     if (this.#client) return this.#client;
     // A client opens nothing until it is used, so the loser of a race here can simply be dropped.
     const client = await connect({
@@ -46,7 +46,7 @@ export class Session {
     input: Input<F> | Parsed<F>,
   ): Promise<Result> {
     const client = await this.client();
-    return client.call(operation, identified(operation.input, input as Input<F>, (await this.settings()).by));
+    return client.call(operation, identified(operation.input, input as Input<F>, this.settings().by));
   }
 
   async perform<F extends Fields, Result>(
@@ -57,7 +57,7 @@ export class Session {
     const client = await this.client();
     return routine.run({
       client,
-      input: identified(routine.input, input, (await this.settings()).by),
+      input: identified(routine.input, input, this.settings().by),
       signal,
     });
   }

@@ -1,7 +1,7 @@
 import { dirname, join, relative } from "node:path";
 import { ancestors } from "../config/discover";
-import { hasBytes } from "../config/files";
 import type { Settings } from "../config/settings";
+import { hasBytes } from "../lib/file-system";
 
 export const WITHHELD =
   "Your token was not sent, because the address comes from a config file that Git tracks. If you trust it, set PIGEON_URL to it.";

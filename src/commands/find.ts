@@ -1,56 +1,34 @@
-import { eq, sql } from "drizzle-orm";
+import { and, eq, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
 import { type Db, preparedOnce } from "../db/queries";
+import { tasks } from "../db/schema/tasks";
 import { PigeonError } from "../errors";
 import type { Ref } from "../input/values";
+import { recordFrom } from "../lib/collections";
 
-const LISTED_BY = {
-  task: "list --all",
-  message: "message list --all",
-  handoff: "handoff list",
-  decision: "decision list --all",
-};
-
-type Noun = keyof typeof LISTED_BY;
 type Records = SQLiteTable & { id: SQLiteColumn; uid: SQLiteColumn };
 
-type Found<T extends Records> = T["$inferSelect"];
-
-const selectBy = new Map<SQLiteColumn, (db: Db) => { get(values: { id: Ref }): unknown }>();
-
-/** The row with this id or uid. */
-export function findRow<T extends Records>({
-  db,
-  table,
-  noun,
-  id,
-}: {
-  db: Db;
+/** Finds one of a table's rows by id or uid. `listedBy` is the command that shows which ones exist. */
+export function finder<T extends Records>(options: {
   table: T;
-  noun: Noun;
-  id: Ref;
-}): Found<T> {
-  const key = typeof id === "number" ? table.id : table.uid;
-  if (!selectBy.has(key))
-    selectBy.set(
-      key,
-      preparedOnce((db) =>
-        db
-          .select()
-          .from(table)
-          .where(eq(key, sql.placeholder("id")))
-          .prepare(),
-      ),
+  noun: string;
+  listedBy: string;
+  where?: SQL;
+}): (options: { db: Db; id: Ref }) => T["$inferSelect"] {
+  const { table, noun, listedBy, where } = options;
+  const selectBy = recordFrom(["id", "uid"], (key) => {
+    const match = (): SQL | undefined => and(eq(table[key], sql.placeholder("id")), where);
+    return preparedOnce((db) => db.select().from(table).where(match()).prepare());
+  });
+  return ({ db, id }) => {
+    const row = selectBy[typeof id === "number" ? "id" : "uid"](db).get({ id });
+    if (row) return row;
+    throw new PigeonError(
+      "not_found",
+      `There is no ${noun} ${id}.`,
+      `\`pigeon ${listedBy}\` shows them all.`,
     );
-  const row = selectBy.get(key)?.(db).get({ id });
-  if (row) return row as Found<T>;
-  throw notFound({ noun, id });
+  };
 }
 
-export function notFound({ noun, id }: { noun: Noun; id: Ref }): PigeonError {
-  return new PigeonError(
-    "not_found",
-    `There is no ${noun} ${id}.`,
-    `\`pigeon ${LISTED_BY[noun]}\` shows them all.`,
-  );
-}
+export const findTaskRow = finder({ table: tasks, noun: "task", listedBy: "list --all" });

@@ -1,9 +1,10 @@
 import { PigeonError } from "../errors";
 import { kebabCase } from "../input/fields";
+import { EDITABLE, holdsOf } from "../input/task-fields";
 
 /** The optional fields that a project may demand, by command. */
 export const REQUIRABLE = {
-  add: ["by", "intent", "url", "note", "priority", "labels"],
+  add: ["by", "intent", ...EDITABLE.filter((field) => field !== "title" && holdsOf(field) !== "taskIds")],
   claim: ["by", "intent"],
   update: ["by", "intent", "note"],
   block: ["by", "intent", "blockedBy"],

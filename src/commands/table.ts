@@ -27,17 +27,8 @@ export const CATEGORIES = {
   decisions: [addDecision, listDecisions],
   /** Parts of `moveTask` and of the routines, which the catalog need not list again. */
   internal: [
-    ...[releaseTask, blockTask, finishTask, reopenTask],
-    ...[
-      initQueue,
-      projectRules,
-      undoClaim,
-      listChanges,
-      markAnnounced,
-      storeHandoff,
-      linkCommits,
-      oldestTaskTime,
-    ],
+    ...[releaseTask, blockTask, finishTask, reopenTask, undoClaim, initQueue, projectRules],
+    ...[listChanges, markAnnounced, storeHandoff, linkCommits, oldestTaskTime],
   ],
 };
 

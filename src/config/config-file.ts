@@ -1,23 +1,20 @@
 import { messageOf, PigeonError, quote, within } from "../errors";
 import { isList, plainKey, type Value } from "../input/fields";
 import { isRecord } from "../lib/collections";
-import { readText } from "./files";
+import { readText } from "../lib/file-system";
 import { CONFIG_KEY_NAMES, CONFIG_KEYS, type Config, type ConfigKey } from "./keys";
 
 export const CONFIG_VERSION = 1;
 
 /** The file's JSON as written, unknown keys included. A missing or blank file is empty. */
-export async function readConfigFile(path: string): Promise<Record<string, unknown>> {
+export function readConfigFile(path: string): Record<string, unknown> {
   const broken = (problem: string, hint = "Fix the file or delete it."): PigeonError =>
     new PigeonError("invalid_config", `${path} ${problem}.`, hint);
-  const text = await readText(path).catch((error: unknown) => {
-    throw broken(`cannot be read: ${messageOf(error)}`);
-  });
-  if (!text.trim()) return {};
   let content: unknown;
   try {
-    content = JSON.parse(text);
-  } catch {
+    content = JSON.parse(readText(path).trim() || "{}");
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw broken(`cannot be read: ${messageOf(error)}`);
     // The parser's own message quotes the text, which may be a token.
     throw broken("is not valid UTF-8 JSON");
   }
@@ -32,9 +29,9 @@ export async function readConfigFile(path: string): Promise<Record<string, unkno
   return content;
 }
 
-export async function readConfig(path: string): Promise<Partial<Config>> {
+export function readConfig(path: string): Partial<Config> {
   const config: Record<string, unknown> = {};
-  for (const [written, value] of Object.entries(await readConfigFile(path))) {
+  for (const [written, value] of Object.entries(readConfigFile(path))) {
     const key = configKeyFor(written);
     if (key && value !== null && value !== "")
       config[key] = parseSetting(key, value, `${written} in ${path}`);

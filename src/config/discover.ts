@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { PigeonError, systemCode } from "../errors";
-import { hasBytes, readText } from "./files";
+import { hasBytes, readText } from "../lib/file-system";
 
 export interface Repository {
   /** The top of the working tree that holds the current folder. */
@@ -21,12 +21,12 @@ export function projectConfigFor(db: string): string {
 }
 
 /** Reads the layout that gitrepository-layout(5) describes. Spawning Git would cost a third of a call. */
-export async function findRepository(start: string): Promise<Repository | null> {
+export function findRepository(start: string): Repository | null {
   for (const folder of ancestors(start)) {
-    const gitDir = await gitDirOf(folder);
+    const gitDir = gitDirOf(folder);
     if (!gitDir) continue;
-    const commonDir = resolve(gitDir, (await readText(join(gitDir, "commondir"))).trim());
-    const root = await mainCheckout(commonDir);
+    const commonDir = resolve(gitDir, readText(join(gitDir, "commondir")).trim());
+    const root = mainCheckout(commonDir);
     return { checkout: gitDir === folder ? root : folder, commonDir, root };
   }
   return null;
@@ -45,10 +45,10 @@ export function ancestors(start: string): string[] {
   return parent === start ? [start] : [start, ...ancestors(parent)];
 }
 
-async function gitDirOf(folder: string): Promise<string | null> {
+function gitDirOf(folder: string): string | null {
   const dotGit = join(folder, ".git");
   if (hasBytes(join(dotGit, "HEAD"))) return dotGit;
-  const link = /^gitdir: (.+)/.exec(await readUnlessFolder(dotGit))?.[1];
+  const link = /^gitdir: (.+)/.exec(readUnlessFolder(dotGit))?.[1];
   if (link) {
     const gitDir = resolve(folder, link.trim());
     if (hasBytes(join(gitDir, "HEAD"))) return gitDir;
@@ -56,25 +56,25 @@ async function gitDirOf(folder: string): Promise<string | null> {
     const hint = "Run `git worktree repair` in the main checkout, or set PIGEON_DB.";
     throw new PigeonError("invalid_config", `${dotGit} points to ${gitDir}, which is gone.`, hint);
   }
-  const head = await readUnlessFolder(join(folder, "HEAD"));
+  const head = readUnlessFolder(join(folder, "HEAD"));
   const isGitDir = /^(ref: refs\/|[0-9a-f]{40})/.test(head) && hasBytes(join(folder, "config"));
   return isGitDir ? folder : null;
 }
 
-async function mainCheckout(commonDir: string): Promise<string> {
+function mainCheckout(commonDir: string): string {
   const isDotGit = basename(commonDir) === ".git";
   if (isDotGit && hasBytes(join(commonDir, "index"))) return dirname(commonDir);
   const files = ["config.worktree", "config"].map((file) => readText(join(commonDir, file)));
-  const config = (await Promise.all(files)).join("\n");
+  const config = files.join("\n");
   // A submodule's Git directory names its working tree.
   const worktree = /^\s*worktree\s*=\s*"?(.+?)"?\s*$/im.exec(config)?.[1];
   if (worktree) return resolve(commonDir, worktree.replace(/\\(["\\])/g, "$1"));
   return isDotGit && !/^\s*bare\s*=\s*true/im.test(config) ? dirname(commonDir) : commonDir;
 }
 
-async function readUnlessFolder(path: string): Promise<string> {
+function readUnlessFolder(path: string): string {
   try {
-    return await readText(path);
+    return readText(path);
   } catch (error) {
     if (systemCode(error) === "EISDIR") return "";
     throw error;

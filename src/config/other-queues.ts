@@ -1,21 +1,20 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join, parse, resolve } from "node:path";
 import { unique } from "../lib/collections";
-import { canonical } from "../lib/file-system";
+import { canonical, hasBytes, readText } from "../lib/file-system";
 import { ancestors, findRepository, queueIn } from "./discover";
-import { hasBytes, readText } from "./files";
 
 const CONFLICT_COPY = /conflict|^ ?(\(\d+\)|\d+)\.|^-[A-Z][A-Z0-9-]+\./;
 
 /** The queues of this project: in each worktree, and in the folders between here and its top. */
-export async function projectQueues(cwd: string): Promise<string[]> {
-  const repository = await findRepository(cwd);
+export function projectQueues(cwd: string): string[] {
+  const repository = findRepository(cwd);
   const folders = ancestors(cwd).filter((folder) => folder.startsWith(repository?.checkout ?? ""));
   if (repository) {
     const registry = join(repository.commonDir, "worktrees");
     folders.unshift(repository.root);
     for (const name of existsSync(registry) ? readdirSync(registry).sort() : []) {
-      const dotGit = (await readText(join(registry, name, "gitdir"))).trim();
+      const dotGit = readText(join(registry, name, "gitdir")).trim();
       if (dotGit) folders.push(dirname(resolve(registry, name, dotGit)));
     }
   }

@@ -25,8 +25,17 @@ export type Settings = Paths & { [Key in ConfigKey]: Sourced<Config[Key]> } & { 
 /** Command-line values, which outrank every other source. */
 export type Overrides = Partial<Config> & { db?: string };
 
-export async function findPaths(dbFlag?: string): Promise<Paths> {
-  const db = await findQueue(dbFlag);
+/** Null when the configuration cannot be read. */
+export function settingsIfValid(): Settings | null {
+  try {
+    return loadSettings();
+  } catch {
+    return null;
+  }
+}
+
+export function findPaths(dbFlag?: string): Paths {
+  const db = findQueue(dbFlag);
   const configHome = variable("XDG_CONFIG_HOME");
   // The XDG specification says to ignore a relative path.
   const base = configHome && isAbsolute(configHome) ? configHome : join(homedir(), ".config");
@@ -34,10 +43,10 @@ export async function findPaths(dbFlag?: string): Promise<Paths> {
 }
 
 /** Defaults < user config < project config < environment < flags. */
-export async function loadSettings(flags: Overrides = {}): Promise<Settings> {
-  const paths = await findPaths(flags.db);
-  const user = await readConfig(paths.userConfig);
-  const project = await readConfig(paths.projectConfig);
+export function loadSettings(flags: Overrides = {}): Settings {
+  const paths = findPaths(flags.db);
+  const user = readConfig(paths.userConfig);
+  const project = readConfig(paths.projectConfig);
   const resolveKey = (key: ConfigKey): Sourced<unknown> => {
     if (flags[key] !== undefined) return { value: flags[key], source: "flag", origin: `--${key}` };
     const { variable: origin, fallback } = CONFIG_KEYS[key];
@@ -75,7 +84,7 @@ export function expandPath(path: string): string {
   return resolve(path.replace(/^~(?=$|[/\\])/, () => homedir()));
 }
 
-async function findQueue(dbFlag?: string): Promise<Sourced<string>> {
+function findQueue(dbFlag?: string): Sourced<string> {
   if (dbFlag) return { value: expandPath(dbFlag), source: "flag", origin: "--db" };
   const fromEnv = variable("PIGEON_DB");
   if (fromEnv) return { value: expandPath(fromEnv), source: "env", origin: "PIGEON_DB" };
@@ -85,7 +94,7 @@ async function findQueue(dbFlag?: string): Promise<Sourced<string>> {
     origin,
   });
   const cwd = process.cwd();
-  const repository = await findRepository(cwd);
+  const repository = findRepository(cwd);
   if (!repository) {
     const project = nearestProject(cwd);
     return project ? found(project, "nearest .pigeon folder") : found(cwd, "current folder");

@@ -69,4 +69,8 @@ export class Connection {
   close(): void {
     this.sqlite.close();
   }
+
+  [Symbol.dispose](): void {
+    this.close();
+  }
 }

@@ -1,8 +1,7 @@
 import { Database } from "bun:sqlite";
-import { mkdtempSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { canonical, copyWritable } from "../lib/file-system";
+import { canonical, copyWritable, temporaryFolder } from "../lib/file-system";
 import { type Connection, LOCK_WAIT_MS } from "./connection";
 import { emptyQueue, explainStorageError, openQueue } from "./open";
 
@@ -14,17 +13,15 @@ const QUIET_ATTEMPTS = 3;
  * leave files beside it, and could not upgrade an older one.
  */
 export function withCopyOf<T>(path: string, work: (connection: Connection) => T): T {
-  const folder = mkdtempSync(join(tmpdir(), "pigeon-copy-"));
+  const folder = temporaryFolder("copy");
   const copy = join(folder, "copy.db");
-  let connection: Connection | undefined;
   try {
     copyQueue(canonical(path), copy);
-    connection = openQueue(copy, path) ?? emptyQueue();
+    using connection = openQueue(copy, path) ?? emptyQueue();
     return work(connection);
   } catch (error) {
     throw explainStorageError(error, path);
   } finally {
-    connection?.close();
     rmSync(folder, { recursive: true, force: true });
   }
 }
@@ -41,11 +38,7 @@ function copyQueue(source: string, copy: string): void {
     for (const suffix of FILES) rmSync(copy + suffix, { force: true });
   }
   // It is being written all the time, so only SQLite can take a consistent picture.
-  const live = new Database(source, { readonly: true });
-  try {
-    live.run(`pragma busy_timeout = ${LOCK_WAIT_MS}`);
-    live.run("vacuum into ?", [copy]);
-  } finally {
-    live.close();
-  }
+  using live = new Database(source, { readonly: true });
+  live.run(`pragma busy_timeout = ${LOCK_WAIT_MS}`);
+  live.run("vacuum into ?", [copy]);
 }

@@ -1,7 +1,7 @@
-import { mkdtempSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { PigeonError } from "../errors";
+import { temporaryFolder } from "../lib/file-system";
 import type { Connection } from "./connection";
 
 /** Notices when the file under a long-lived connection goes, since SQLite would write on into the void. */
@@ -18,7 +18,7 @@ export class Lease {
 
   /** The open connection may be all that is left of the queue, so its content is saved first. */
   rescue(connection: Connection): PigeonError {
-    const copy = join(mkdtempSync(join(tmpdir(), "pigeon-rescued-")), "pigeon.db");
+    const copy = join(temporaryFolder("rescued"), "pigeon.db");
     connection.sqlite.run("vacuum into ?", [copy]);
     return new PigeonError(
       "storage",

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { messageOf, PigeonError, systemCode } from "../errors";
 import { Connection, LOCK_WAIT_MS } from "./connection";
 
@@ -117,10 +118,9 @@ function makeDurable(connection: Connection): Connection {
 }
 
 function hasContent(path: string): boolean {
-  if (Bun.file(path).size > 0) return true;
-  // Bun also reports 0 for a path it may not look at, and that must not pass for an empty queue.
+  // A path that may not be looked at must not pass for an empty queue.
   try {
-    return process.getBuiltinModule("node:fs").statSync(path).size > 0;
+    return statSync(path).size > 0;
   } catch (error) {
     if (["ENOENT", "ENOTDIR"].includes(systemCode(error))) return false;
     throw error;

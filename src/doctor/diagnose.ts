@@ -1,13 +1,21 @@
+import { version } from "../../package.json";
 import { connect } from "../client/connect";
+import { RemoteQueue } from "../client/remote";
 import { listTasks } from "../commands/tasks/list";
 import { configKeyFor, readConfig, readConfigFile } from "../config/config-file";
 import { CONFIG_KEY_NAMES } from "../config/keys";
-import { findPaths, loadSettings, type Paths, remoteOf, type Settings } from "../config/settings";
+import {
+  findPaths,
+  loadSettings,
+  type Paths,
+  remoteOf,
+  type Settings,
+  settingsIfValid,
+} from "../config/settings";
 import { quote } from "../errors";
 import { didYouMean } from "../lib/suggest";
 import { idList } from "../model";
 import { attempt, type Finding, passed, warning } from "./finding";
-import { checkRemote } from "./remote";
 import { checkDatabase, checkStrayQueues, checkSync, checkWriteAccess } from "./storage";
 
 export interface Diagnosis {
@@ -19,8 +27,8 @@ export interface Diagnosis {
 }
 
 export async function diagnose(): Promise<Diagnosis> {
-  const paths = await findPaths();
-  const settings = await loadSettings().catch(() => null);
+  const paths = findPaths();
+  const settings = settingsIfValid();
   const remote = settings && remoteOf(settings);
   const findings = [
     ...(await checkConfig(paths)),
@@ -48,15 +56,15 @@ async function checkConfig(paths: Paths): Promise<Finding[]> {
   ];
   if (!findings.every(isSurvivable)) return findings;
   const variables = await attempt("config", async () => {
-    await loadSettings();
+    loadSettings();
     return findings.length > 0 ? [] : [passed("config", "Files and variables are valid.")];
   });
   return [...findings, ...variables];
 }
 
-async function checkConfigFile(path: string): Promise<Finding[]> {
-  await readConfig(path);
-  return Object.keys(await readConfigFile(path))
+function checkConfigFile(path: string): Finding[] {
+  readConfig(path);
+  return Object.keys(readConfigFile(path))
     .filter((key) => key !== "version" && !configKeyFor(key))
     .map((key) =>
       warning(
@@ -77,4 +85,12 @@ async function checkClaims(settings: Settings): Promise<Finding[]> {
 
 function isSurvivable(finding: Finding): boolean {
   return finding.level !== "problem";
+}
+
+/** Each way of failing has its own error: unreachable, wrong token, not Pigeon, another protocol. */
+async function checkRemote(url: string, settings: Settings): Promise<Finding[]> {
+  const server = await new RemoteQueue(url, { settings }).health();
+  if (server.version === version) return [passed("remote", `${url} answers, with Pigeon ${version}.`)];
+  const message = `Version mismatch: ${url} runs Pigeon ${server.version} and this is ${version}.`;
+  return [warning("remote", message, "Run the same Pigeon version on both machines.")];
 }

@@ -1,13 +1,12 @@
 import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { ancestors } from "../config/discover";
-import { hasBytes } from "../config/files";
 import { conflictCopies, projectQueues } from "../config/other-queues";
 import type { Sourced } from "../config/settings";
 import { Connection } from "../db/connection";
 import { explainStorageError, SCHEMA_VERSION, schemaVersion } from "../db/open";
 import { messageOf, systemCode } from "../errors";
-import { canonical } from "../lib/file-system";
+import { canonical, hasBytes } from "../lib/file-system";
 import { type Finding, passed, problem, warning } from "./finding";
 
 const SYNCED_FOLDER =
@@ -16,9 +15,8 @@ const SYNC_MARKERS = [".stfolder", ".dropbox.cache", ".sync/ID"];
 
 export function checkDatabase(db: string): Finding[] {
   if (!hasBytes(db)) return [passed("schema", "No queue yet; the first write creates it.")];
-  let connection: Connection | undefined;
   try {
-    connection = new Connection(db);
+    using connection = new Connection(db);
     const version = schemaVersion(connection, db);
     const upgrade = version < SCHEMA_VERSION ? `; opening it upgrades it to ${SCHEMA_VERSION}` : "";
     const damage = connection.pragma("integrity_check(1)");
@@ -32,8 +30,6 @@ export function checkDatabase(db: string): Finding[] {
   } catch (error) {
     if (systemCode(error).startsWith("SQLITE_CORRUPT")) return [damaged(db, messageOf(error))];
     throw explainStorageError(error, db);
-  } finally {
-    connection?.close();
   }
 }
 
@@ -60,8 +56,8 @@ export function checkWriteAccess(db: string): Finding[] {
   );
 }
 
-export async function checkStrayQueues({ value: db, source, origin }: Sourced<string>): Promise<Finding[]> {
-  const strays = (await projectQueues(process.cwd())).filter((path) => path !== canonical(db));
+export function checkStrayQueues({ value: db, source, origin }: Sourced<string>): Finding[] {
+  const strays = projectQueues(process.cwd()).filter((path) => path !== canonical(db));
   if (strays.length === 0) return [passed("other queues", "None in this project or its worktrees.")];
   // With the queue chosen on purpose, the other one may well be the team's.
   const fix = (path: string): string =>

@@ -12,6 +12,7 @@ export interface Value<Out = unknown, In = unknown> {
   /** A value that only JSON can carry gives its schema here. */
   form: Form | ZodMiniType;
   placeholder?: string;
+  options?: readonly string[];
   /** Normalises a value or throws an error that names the cause. Its result is valid input again. */
   read(value: In): Out;
 }
@@ -28,7 +29,8 @@ export function isList({ form }: Value): boolean {
 export function coerce(value: Value, given: unknown): unknown {
   if (value.form === "number")
     return typeof given === "string" && /^\s*-?\d+\s*$/.test(given) ? Number(given) : given;
-  return Array.isArray(given) ? given.map(numberAsText) : numberAsText(given);
+  if (value.form === "plan") return given;
+  return isList(value) && Array.isArray(given) ? given.map(numberAsText) : numberAsText(given);
 }
 
 export function integer(placeholder: string, min: number, max: number): Value<number, number> {
@@ -57,7 +59,7 @@ export function commaList<Out>(placeholder: string, read: (items: string[]) => O
 }
 
 export function choice<const T extends string>(options: readonly T[]): Value<T, string> {
-  return text(options.join("|"), (value) => pick(options, value));
+  return { ...text(options.join("|"), (value) => pick(options, value)), options };
 }
 
 /** The option that `value` names, ignoring case and stray spaces. */

@@ -1,12 +1,21 @@
 import { keysOf, recordFrom, withoutUndefined } from "../lib/collections";
-import { STATUSES, type Task } from "../model";
+import { type Plan, STATUSES, type Task } from "../model";
 import { choice, type Field, optional, type Value } from "./fields";
 import { time } from "./time";
 import * as values from "./values";
 
+// biome-ignore format: a table reads best with one row on each line
+type Holds<V> =
+  V extends string ? "key" | "line" | "prose" | "time"
+  : V extends number ? "key"
+  : V extends string[] ? "words"
+  : V extends number[] ? "taskIds"
+  : V extends Plan ? "plan"
+  : "flag";
+
 interface TaskField<V> {
   /** What it holds, which decides how it is shown and whether its ids follow a merge. */
-  holds: "key" | "line" | "prose" | "words" | "taskIds" | "plan" | "time" | "flag";
+  holds: Holds<NonNullable<V>>;
   /** Reads it from a file. Null for one that Pigeon works out, whatever a file says. */
   value: Value<V> | null;
   /** What it is until somebody sets it. Undefined where there must be a value. */
@@ -65,6 +74,9 @@ type With<Use extends keyof TaskField<unknown>> = {
   [Key in keyof Table]: Table[Key][Use] extends null | undefined ? never : Key;
 }[keyof Table];
 
+export type Holding<Kind> = {
+  [Key in keyof Table]: Table[Key]["holds"] extends Kind ? Key : never;
+}[keyof Table];
 export type Column = With<"column">;
 export type Editable = With<"edit">;
 export type Merged = With<"merge">;
@@ -92,7 +104,7 @@ export function fieldsWith<Use extends "value" | "edit" | "merge" | "search" | "
 }
 
 /** Undefined for a key that is no task's, such as a message's in the history. */
-export function holdsOf(key: string): TaskField<unknown>["holds"] | undefined {
+export function holdsOf(key: string): Table[keyof Table]["holds"] | undefined {
   return Object.hasOwn(TASK_FIELDS, key) ? TASK_FIELDS[key as keyof Task].holds : undefined;
 }
 

@@ -60,11 +60,7 @@ export const recordId = integer("id", 0, 2 ** 40 - 1);
 export const recordUid = text("uid", readUid);
 export const taskIds: Value<number[], Ref | readonly Ref[]> = {
   form: "ids",
-  read: (list) =>
-    prerequisites
-      .read(list)
-      .map((id) => recordId.read(id as number))
-      .sort(ascending),
+  read: (list) => prerequisites.read(list).map(readNumber).sort(ascending),
 };
 export const plan: Value<Plan, Partial<Plan>> = {
   form: "plan",
@@ -88,6 +84,11 @@ export function readRef(value: number | string): Ref {
   if (/^\d{1,15}$/.test(word)) return Number(word);
   if (/^(?!\d+$)\w[\w-]{0,63}$/.test(word)) return word;
   throw invalid(`${quote(value)} is not an id.`, "Use a number such as 8, or a uid.");
+}
+
+export function readNumber(value: Ref): number {
+  if (/^\s*\d{1,12}\s*$/.test(String(value))) return Number(value);
+  throw invalid(`expected a whole number, got ${quote(value)}.`);
 }
 
 function readUid(value: string): string {

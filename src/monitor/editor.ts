@@ -18,31 +18,19 @@ export function edit(editor: Editor, key: Key): Editor {
   const next = graphemes(after.slice(0, REACH))[0] ?? "";
   const head = before.slice(0, before.length - previous.length);
   const tail = after.slice(next.length);
-  switch (key.name) {
-    case "left":
-      return { before: head, after: previous + after };
-    case "right":
-      return { before: before + next, after: tail };
-    case "home":
-    case "ctrl-a":
-      return { before: "", after: before + after };
-    case "end":
-    case "ctrl-e":
-      return { before: before + after, after: "" };
-    case "backspace":
-      return { before: head, after };
-    case "delete":
-    case "ctrl-d":
-      return { before, after: tail };
-    case "ctrl-w":
-      return { before: before.slice(0, before.trimEnd().lastIndexOf(" ") + 1), after };
-    case "ctrl-u":
-      return { before: "", after };
-    case "ctrl-k":
-      return { before, after: "" };
-    default:
-      return editor;
-  }
+  const edits: [keys: string[], before: string, after: string][] = [
+    [["left"], head, previous + after],
+    [["right"], before + next, tail],
+    [["home", "ctrl-a"], "", before + after],
+    [["end", "ctrl-e"], before + after, ""],
+    [["backspace"], head, after],
+    [["delete", "ctrl-d"], before, tail],
+    [["ctrl-w"], before.slice(0, before.trimEnd().lastIndexOf(" ") + 1), after],
+    [["ctrl-u"], "", after],
+    [["ctrl-k"], before, ""],
+  ];
+  const edited = edits.find(([keys]) => keys.includes(key.name));
+  return edited ? { before: edited[1], after: edited[2] } : editor;
 }
 
 /** The part of the line around the caret that fits `width`, and the caret's column in it. */

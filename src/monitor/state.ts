@@ -1,6 +1,7 @@
 import type { LabelProgress } from "../commands/tasks/labels";
 import type { TaskDetail } from "../commands/tasks/show";
-import type { Message, MoveName, Task } from "../model";
+import type { Message } from "../db/schema/messages";
+import type { MoveName, Task } from "../model";
 import type { Dashboard, Display } from "./dashboard";
 import type { Editor } from "./editor";
 

@@ -1,5 +1,5 @@
 import type { Screen, Style } from "../output/screen";
-import { STDOUT, writeNow } from "../output/stream";
+import { STDOUT, write } from "../output/stream";
 import { decodeKeys, isLoneEscape, type Key } from "./keys";
 
 export interface Picture {
@@ -23,15 +23,12 @@ const ESCAPE_PAUSE_MS = 30;
 
 /** The raw terminal: reads keys, and writes the lines that differ from the last picture. */
 export class Terminal {
-  readonly #options: TerminalOptions;
   #shown: string[] | null = null;
   #unread = "";
   #escapeTimer?: Timer;
   #crash?: { error: unknown };
 
-  constructor(options: TerminalOptions) {
-    this.#options = options;
-  }
+  constructor(private readonly options: TerminalOptions) {}
 
   /** Takes over the terminal while `work` runs, and gives it back however that ends. */
   async hold(work: () => Promise<void>): Promise<void> {
@@ -41,7 +38,7 @@ export class Terminal {
     process.stdin
       .setEncoding("utf8")
       .on("data", this.#read)
-      .on("end", () => this.#options.stop.abort());
+      .on("end", () => this.options.stop.abort());
     try {
       this.#enter();
       await work();
@@ -55,8 +52,8 @@ export class Terminal {
     const shown = this.#shown;
     if (!shown) return;
     const height = process.stdout.rows || 24;
-    const screen = { width: process.stdout.columns || 80, style: this.#options.style, now: Date.now() };
-    const { lines, cursor } = this.#options.draw(screen, height);
+    const screen = { width: process.stdout.columns || 80, style: this.options.style, now: Date.now() };
+    const { lines, cursor } = this.options.draw(screen, height);
     let output = "";
     for (let row = 0; row < height; row++) {
       const line = lines[row] ?? "";
@@ -64,20 +61,20 @@ export class Terminal {
       shown[row] = line;
     }
     const caret = cursor ? `\x1b[${cursor.row + 1};${cursor.column + 1}H\x1b[?25h` : "";
-    writeNow(STDOUT, `\x1b[?25l${output}${caret}`);
+    write(STDOUT, `\x1b[?25l${output}${caret}`);
   }
 
   readonly #read = (input: string): void => {
     clearTimeout(this.#escapeTimer);
     const { keys, rest } = decodeKeys(this.#unread + input);
     this.#unread = rest;
-    if (keys.some((key) => key.name === "ctrl-c")) this.#options.stop.abort();
+    if (keys.some((key) => key.name === "ctrl-c")) this.options.stop.abort();
     else if (keys.some((key) => key.name === "ctrl-z")) this.#suspend();
-    else if (keys.length > 0) this.#options.onKeys(keys);
+    else if (keys.length > 0) this.options.onKeys(keys);
     if (!isLoneEscape(rest)) return;
     this.#escapeTimer = setTimeout(() => {
       this.#unread = "";
-      this.#options.onKeys([{ name: "escape" }]);
+      this.options.onKeys([{ name: "escape" }]);
     }, ESCAPE_PAUSE_MS);
   };
 
@@ -88,7 +85,7 @@ export class Terminal {
 
   readonly #fail = (error: unknown): void => {
     this.#crash ??= { error };
-    this.#options.stop.abort();
+    this.options.stop.abort();
   };
 
   /** Raw mode turns Ctrl-Z into a plain key, so the job is stopped here. `kill` returns once it resumes. */
@@ -104,7 +101,7 @@ export class Terminal {
   #enter(): void {
     process.stdin.setRawMode(true);
     process.on("SIGTSTP", this.#suspend);
-    writeNow(STDOUT, ENTER);
+    write(STDOUT, ENTER);
     this.#shown = [];
     this.redraw();
   }
@@ -114,7 +111,7 @@ export class Terminal {
     this.#shown = null;
     process.off("SIGTSTP", this.#suspend);
     try {
-      writeNow(STDOUT, LEAVE);
+      write(STDOUT, LEAVE);
       process.stdin.setRawMode(false);
     } catch {
       // The terminal has hung up, so there is nothing to restore.

@@ -1,5 +1,6 @@
+import type { Activity } from "../db/schema/events";
 import { BLANK_TASK, holdsOf } from "../input/task-fields";
-import { type Activity, type EventKind, idList, type Plan } from "../model";
+import { type EventKind, idList, type Plan } from "../model";
 
 /** The wording of history entries, shared by the terminal and the board. */
 
@@ -24,14 +25,8 @@ export function verbOf(kind: EventKind): string {
 }
 
 /** Such as "claimed #8 Fix the build". */
-export function describeActivity({
-  kind,
-  taskId,
-  title,
-  messageId,
-  handoffId,
-  decisionId,
-}: Activity): string {
+export function describeActivity(entry: Activity): string {
+  const { kind, taskId, title, messageId, handoffId, decisionId } = entry;
   if (taskId !== null) return `${verbOf(kind)} #${taskId} ${title}`;
   if (messageId !== null) return `${verbOf(kind)} message #${messageId}`;
   if (handoffId !== null) return `${verbOf(kind)} handoff ${handoffId}`;

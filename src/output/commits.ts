@@ -1,4 +1,4 @@
-import type { Commit } from "../model";
+import type { Commit } from "../db/schema/commits";
 import type { Screen } from "./screen";
 import { bullets, oneLine, wrap } from "./text";
 

@@ -1,5 +1,7 @@
+import type { Decision } from "../db/schema/decisions";
+import type { Handoff } from "../db/schema/handoffs";
 import { clip } from "../lib/clip";
-import { type Decision, HANDOFF_LISTS, type Handoff } from "../model";
+import { HANDOFF_LISTS } from "../model";
 import type { Screen } from "./screen";
 import { bullets, hang, oneLine, section, widthOf, wrap } from "./text";
 import { when } from "./time";

@@ -1,5 +1,5 @@
+import type { Activity } from "../db/schema/events";
 import { clip } from "../lib/clip";
-import type { Activity } from "../model";
 import { changeLines, describeActivity, describeTaskActivity } from "./activity";
 import type { Screen } from "./screen";
 import { hang, oneLine, pad, widthOf, wrap } from "./text";

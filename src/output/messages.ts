@@ -1,4 +1,5 @@
-import { isUnread, type Message } from "../model";
+import type { Message } from "../db/schema/messages";
+import { isUnread } from "../model";
 import type { Screen } from "./screen";
 import { flow, hang, oneLine, pad, widthOf, wrap } from "./text";
 import { when } from "./time";

@@ -1,6 +1,6 @@
 import { isatty } from "node:tty";
 import type { Progress } from "../transfer/bundle";
-import { STDERR, writeNow } from "./stream";
+import { STDERR, tryWrite } from "./stream";
 
 const QUIET_MS = 250;
 const EVERY_MS = 50;
@@ -16,19 +16,11 @@ export async function withProgress<T>(work: (progress: Progress) => T | Promise<
     shown = true;
     const amount = done === undefined ? "" : total ? ` ${Math.floor((100 * done) / total)}%` : ` ${done}`;
     // The cursor goes back to the start, so that a notice in between overwrites this line.
-    show(`${CLEAR_LINE}${step}…${amount}\r`);
+    tryWrite(STDERR, `${CLEAR_LINE}${step}…${amount}\r`);
   };
   try {
     return await work(progress);
   } finally {
-    if (shown) show(CLEAR_LINE);
-  }
-}
-
-function show(text: string): void {
-  try {
-    writeNow(STDERR, text);
-  } catch {
-    // The terminal has hung up, which is no reason to give up the work.
+    if (shown) tryWrite(STDERR, CLEAR_LINE);
   }
 }

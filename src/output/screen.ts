@@ -1,3 +1,4 @@
+import { isatty } from "node:tty";
 import { STDOUT, type Stream } from "./stream";
 
 const TONES = ["bold", "dim", "inverse", "red", "green", "yellow", "blue", "magenta", "cyan"] as const;
@@ -20,7 +21,7 @@ export const UNSTYLED: Screen = { width: Number.POSITIVE_INFINITY, style: PLAIN,
 
 /** Touching `process.stdout`, as picocolors does, doubles start-up time; a pipe pays for neither. */
 export async function detectScreen(stream: Stream = STDOUT): Promise<Screen> {
-  const terminal = (await import("node:tty")).isatty(stream);
+  const terminal = isatty(stream);
   const { COLUMNS, NO_COLOR, FORCE_COLOR, TERM } = process.env;
   const colour = FORCE_COLOR ? !/^(0|false)$/.test(FORCE_COLOR) : terminal && !NO_COLOR && TERM !== "dumb";
   const measured = terminal ? (stream === STDOUT ? process.stdout : process.stderr).columns : 0;

@@ -1,6 +1,6 @@
-import { hasBytes } from "../config/files";
 import { CONFIG_KEY_NAMES, type ConfigKey } from "../config/keys";
 import { type Paths, remoteOf, type Settings, type Sourced } from "../config/settings";
+import { hasBytes } from "../lib/file-system";
 import type { Fact } from "./facts";
 
 export type ShownConfig = Record<ConfigKey, Sourced<unknown>>;

@@ -27,13 +27,10 @@ const PRUNE_EVERY_MS = 60_000;
  * for the lock without blocking, so reads go on and a caller who has gone is never given a claim.
  */
 export class Writer {
-  readonly #queue: WritableQueue;
   #waiting: Queued[] = [];
   #prunedAt = 0;
 
-  constructor(queue: WritableQueue) {
-    this.#queue = queue;
-  }
+  constructor(private readonly queue: WritableQueue) {}
 
   submit(write: Write): Promise<object> {
     const queued = { ...write, ...Promise.withResolvers<object>() };
@@ -44,7 +41,7 @@ export class Writer {
   #flush(): void {
     const batch = this.#waiting;
     try {
-      const answers = this.#queue.use(true, (connection) =>
+      const answers = this.queue.use(true, (connection) =>
         connection.writeUnlessLocked(() => {
           this.#prune(connection);
           return batch.map((write) => apply(connection, write));

@@ -1,55 +1,45 @@
 import { invalid, within } from "../errors";
 import { holdsOf, TASK_FIELDS } from "../input/task-fields";
-import { ascending, isBlank, keysOf } from "../lib/collections";
-import type { Changes, Task } from "../model";
-import { KINDS, type Kind, type Records } from "./bundle";
+import { ascending, keysOf, recordFrom } from "../lib/collections";
+import type { Changes } from "../model";
+import { KINDS, type Kind, type Records, type Row } from "./bundle";
 
 export type RecordKind = Exclude<Kind, "events">;
 
 const ID_FIELDS = keysOf(TASK_FIELDS).filter((field) => holdsOf(field) === "taskIds");
 const CHANGES_IDS = new RegExp(`"(${ID_FIELDS.join("|")})":`);
 
+/** The columns that hold the id of another record. */
+const REFERENCES: { [K in Kind]: { [Column in keyof Row<K>]?: RecordKind } } = {
+  tasks: recordFrom(ID_FIELDS, () => "tasks" as const),
+  messages: { replyTo: "messages" },
+  handoffs: {},
+  decisions: { taskId: "tasks", supersedes: "decisions" },
+  commits: { taskId: "tasks" },
+  events: { taskId: "tasks", messageId: "messages", handoffId: "handoffs", decisionId: "decisions" },
+};
+
 /** Passes every reference from one record to another through `map`, in place. */
 export function mapReferences(records: Records, map: (kind: RecordKind, id: number) => number): void {
-  const one = (kind: RecordKind, id: number | null): number | null => (id === null ? null : map(kind, id));
-  const taskList = (ids: unknown): number[] =>
-    ((ids ?? []) as number[]).map((id) => map("tasks", id)).sort(ascending);
-  const each = <K extends Kind>(kind: K, visit: (row: Records[K][number]) => void): void => {
-    records[kind].forEach(
-      (row, index) =>
-        void within(
-          () => `${kind}[${index}]`,
-          () => visit(row),
-        ),
-    );
-  };
-  each("tasks", (task) => {
-    const fields: Partial<Record<keyof Task, unknown>> = task;
-    for (const field of ID_FIELDS) if (!isBlank(fields[field])) fields[field] = taskList(fields[field]);
-  });
-  each("messages", (message) => {
-    message.replyTo = one("messages", message.replyTo);
-  });
-  each("decisions", (decision) => {
-    decision.taskId = one("tasks", decision.taskId);
-    decision.supersedes = one("decisions", decision.supersedes);
-  });
-  each("commits", (commit) => {
-    commit.taskId = map("tasks", commit.taskId);
-  });
-  each("events", (event) => {
-    event.taskId = one("tasks", event.taskId);
-    event.messageId = one("messages", event.messageId);
-    event.handoffId = one("handoffs", event.handoffId);
-    event.decisionId = one("decisions", event.decisionId);
-    if (!CHANGES_IDS.test(event.changes)) return;
-    const changes: Changes = JSON.parse(event.changes);
-    for (const change of ID_FIELDS.map((field) => changes[field])) {
-      if (change)
-        Object.assign(change, { from: change.from && taskList(change.from), to: taskList(change.to) });
-    }
-    event.changes = JSON.stringify(changes);
-  });
+  const mapped = (kind: RecordKind, ids: unknown): unknown =>
+    Array.isArray(ids)
+      ? ids.map((id) => map(kind, id)).sort(ascending)
+      : ids === null
+        ? null
+        : map(kind, Number(ids));
+  for (const kind of KINDS) {
+    const columns = Object.entries(REFERENCES[kind]);
+    const visit = (row: Record<string, unknown>): void => {
+      for (const [column, target] of columns) row[column] = mapped(target, row[column]);
+      if (typeof row.changes !== "string" || !CHANGES_IDS.test(row.changes)) return;
+      const changes: Changes = JSON.parse(row.changes);
+      for (const change of ID_FIELDS.flatMap((field) => changes[field] ?? []))
+        Object.assign(change, { from: mapped("tasks", change.from), to: mapped("tasks", change.to ?? []) });
+      row.changes = JSON.stringify(changes);
+    };
+    for (const [index, row] of (records[kind] as Row<Kind>[]).entries())
+      within(`${kind}[${index}]`, () => visit(row));
+  }
 }
 
 /** Refuses repeated ids and uids, and references that lead nowhere. */

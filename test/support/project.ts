@@ -88,7 +88,7 @@ function at(cwd, env) {
     },
     /** The queue through the same operations, in this process: far quicker for setting up many records. */
     async client() {
-      const settings = await loadSettings({ db: join(cwd, ".pigeon", "pigeon.db") });
+      const settings = loadSettings({ db: join(cwd, ".pigeon", "pigeon.db") });
       const client = await connect({ settings: { ...settings, localOnly: true } });
       afterTest(() => client.close());
       return client;

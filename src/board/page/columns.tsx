@@ -35,6 +35,11 @@ export function Columns({ cards, doneTotal, flashes, followed, onMove, onOpen }:
     return cards.find((card) => card.id === id);
   };
 
+  const endDrag = (): void => {
+    dragged.current = undefined;
+    setTarget(null);
+  };
+
   // A card that changes column is a new element, so the focus has to follow it.
   useLayoutEffect(() => {
     if (document.activeElement === document.body) focusCard(followed.current);
@@ -66,6 +71,7 @@ export function Columns({ cards, doneTotal, flashes, followed, onMove, onOpen }:
           <section
             key={status}
             class={`column ${status}${target === status ? " target" : ""}`}
+            style={{ "--tone": `var(--${status})` }}
             aria-label={status}
             onKeyDown={onKeyDown}
             onFocusIn={(event) => {
@@ -89,13 +95,9 @@ export function Columns({ cards, doneTotal, flashes, followed, onMove, onOpen }:
             onDrop={(event) => {
               event.preventDefault();
               if (dragged.current) onMove(dragged.current, status);
-              dragged.current = undefined;
-              setTarget(null);
+              endDrag();
             }}
-            onDragEnd={() => {
-              dragged.current = undefined;
-              setTarget(null);
-            }}
+            onDragEnd={endDrag}
           >
             <h2>
               {status} <span class="count">{total.toLocaleString()}</span>

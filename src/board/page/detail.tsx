@@ -65,7 +65,9 @@ export function Detail({ id, cursor, write, onMove, onOpen, onEdit }: Props): VN
         <>
           <Tags card={task} />
           <div class="actions">
-            <span class={`state ${task.status}`}>{task.status}</span>
+            <span class="state" style={{ "--tone": `var(--${task.status})` }}>
+              {task.status}
+            </span>
             {Object.values(MOVES)
               .filter(({ from, to }) => from.includes(task.status) && to !== task.status)
               .map(({ to, label }) => (

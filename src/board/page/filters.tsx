@@ -1,11 +1,7 @@
 import type { VNode } from "preact";
 import type { BoardFilters, Card } from "../state";
 
-export interface Filters {
-  text: string;
-  label: string;
-  owner: string;
-}
+export type Filters = Record<"text" | "label" | "owner", string>;
 
 export const NO_FILTERS: Filters = { text: "", label: "", owner: "" };
 

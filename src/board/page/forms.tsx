@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { toFailure } from "../../errors";
 import { BLANK_TASK, EDITABLE, type Editable, holdsOf, TASK_FIELDS } from "../../input/task-fields";
 import { recordFrom } from "../../lib/collections";
-import { PRIORITIES, type Task } from "../../model";
+import type { Task } from "../../model";
 import type { Call, InputOf } from "./api";
 
 type Values = Record<string, string>;
@@ -74,13 +74,22 @@ export function Field(props: {
   value?: string;
   rows?: number;
   required?: boolean;
+  options?: readonly string[];
 }): VNode {
-  const { label, name, value, rows, required } = props;
+  const { label, name, value, rows, required, options } = props;
   return (
-    // biome-ignore lint/a11y/noLabelWithoutControl: either branch is the control
+    // biome-ignore lint/a11y/noLabelWithoutControl: each branch is the control
     <label>
       {label}
-      {rows ? (
+      {options ? (
+        <select name={name}>
+          {options.map((option) => (
+            <option key={option} selected={option === value}>
+              {option}
+            </option>
+          ))}
+        </select>
+      ) : rows ? (
         <textarea name={name} rows={rows} required={required} defaultValue={value} />
       ) : (
         <input name={name} required={required} defaultValue={value} autocomplete="off" />
@@ -94,9 +103,11 @@ export function TaskForm({ task, write, onClose }: DialogProps & { task: Task | 
     ...recordFrom(EDITABLE, (field) => asTyped(task ?? BLANK_TASK, field)),
     intent: "",
   };
-  const control = (field: Editable): VNode => (
-    <TaskControl key={field} field={field} value={initial[field]} />
-  );
+  const control = (field: Editable): VNode => {
+    const { edit, value, holds } = TASK_FIELDS[field];
+    const shape = { rows: holds === "prose" ? 5 : 0, options: value.options, required: field === "title" };
+    return <Field key={field} label={edit.label} name={field} value={initial[field]} {...shape} />;
+  };
   const isWide = (field: Editable): boolean => field === "title" || holdsOf(field) === "prose";
   const save = async (values: Values): Promise<void> => {
     // Only what was edited is sent, so another's change to a different field survives.
@@ -113,32 +124,6 @@ export function TaskForm({ task, write, onClose }: DialogProps & { task: Task | 
         <Field label="Why (intent)" name="intent" />
       </Form>
     </Modal>
-  );
-}
-
-function TaskControl({ field, value }: { field: Editable; value?: string }): VNode {
-  const { label } = TASK_FIELDS[field].edit;
-  if (field !== "priority")
-    return (
-      <Field
-        label={label}
-        name={field}
-        value={value}
-        rows={holdsOf(field) === "prose" ? 5 : 0}
-        required={field === "title"}
-      />
-    );
-  return (
-    <label>
-      {label}
-      <select name={field}>
-        {PRIORITIES.map((priority) => (
-          <option key={priority} selected={priority === value}>
-            {priority}
-          </option>
-        ))}
-      </select>
-    </label>
   );
 }
 

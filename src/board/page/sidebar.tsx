@@ -1,8 +1,11 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
+import type { Activity } from "../../db/schema/events";
+import type { Handoff } from "../../db/schema/handoffs";
+import type { Message } from "../../db/schema/messages";
 import { type Failure, toFailure } from "../../errors";
 import { clip } from "../../lib/clip";
-import { type Activity, HANDOFF_LISTS, type Handoff, isUnread, type Message } from "../../model";
+import { HANDOFF_LISTS, isUnread } from "../../model";
 import { describeActivity } from "../../output/activity";
 import type { BoardState } from "../state";
 import type { Call } from "./api";

@@ -1,7 +1,7 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
+import type { Activity } from "../../db/schema/events";
 import { messageOf } from "../../errors";
 import { pause } from "../../lib/pause";
-import type { Activity } from "../../model";
 import { describeTaskActivity } from "../../output/activity";
 import type { BoardFilters, BoardState } from "../state";
 import { fetchState, nextChanges } from "./api";

@@ -2,7 +2,6 @@ import { isatty } from "node:tty";
 import { follow } from "../../client/routines/follow";
 import type { Session } from "../../client/session";
 import { viewFields } from "../../commands/changes/view";
-import { listTasks } from "../../commands/tasks/list";
 import { integer, optional, toggle } from "../../input/fields";
 import { toJson } from "../../lib/json";
 import { dashboardLines, displayOf, loadDashboard } from "../../monitor/dashboard";
@@ -11,7 +10,7 @@ import { Terminal } from "../../monitor/terminal";
 import { detectScreen } from "../../output/screen";
 import { STDOUT, writeLines } from "../../output/stream";
 import { command, type Report } from "../command";
-import { layoutFields, listFields, listLines } from "../tasks/list";
+import { layoutFields, listFields, listReport } from "../tasks/list";
 
 const interval = optional(integer("ms", 1, 3_600_000), "The least time between refreshes (default 100)");
 const DEFAULT_INTERVAL_MS = 100;
@@ -22,24 +21,9 @@ export const watch = command({
   summary: "Show the task list again whenever it changes",
   examples: ["pigeon watch", "pigeon watch --status pending --interval 500"],
   fields: { ...listFields, interval },
-  async run({
-    args: { columns, output, interval = DEFAULT_INTERVAL_MS, ...filters },
-    session,
-    json,
-  }): Promise<null> {
-    const stop = session.keepRunning();
-    const settings = await session.settings();
-    const read = async (): Promise<Frame> => {
-      const data = await session.call(listTasks, filters);
-      return { data, lines: (screen) => listLines(data, settings, screen) };
-    };
-    await (isInteractive(json) ? redrawFrames : printFrames)({
-      session,
-      json,
-      stop,
-      intervalMs: interval,
-      read,
-    });
+  async run({ args, session, json }): Promise<null> {
+    const read = (): Promise<Frame> => listReport(session, args);
+    await (isInteractive(json) ? redrawFrames : printFrames)({ ...liveOf({ args, session, json }), read });
     return null;
   },
 });
@@ -60,7 +44,7 @@ export const monitor = command({
     once: optional(toggle, "Print one frame and exit"),
   },
   async run({ args, session, json }): Promise<Report | null> {
-    const settings = await session.settings();
+    const settings = session.settings();
     const view = { ...args, by: settings.by.value ?? undefined };
     const display = displayOf(args, settings);
     const read = async (): Promise<Frame> => {
@@ -68,12 +52,7 @@ export const monitor = command({
       return { data, lines: (screen) => dashboardLines(data, display, screen) };
     };
     if (args.once) return read();
-    const live = {
-      session,
-      json,
-      stop: session.keepRunning(),
-      intervalMs: args.interval ?? DEFAULT_INTERVAL_MS,
-    };
+    const live = liveOf({ args, session, json });
     await (isInteractive(json) ? runMonitor({ ...live, view, display }) : printFrames({ ...live, read }));
     return null;
   },
@@ -85,6 +64,10 @@ interface Live {
   stop: AbortController;
   intervalMs: number;
   read: () => Promise<Frame>;
+}
+
+function liveOf(call: { args: { interval?: number }; session: Session; json: boolean }): Omit<Live, "read"> {
+  return { ...call, stop: call.session.keepRunning(), intervalMs: call.args.interval ?? DEFAULT_INTERVAL_MS };
 }
 
 function isInteractive(json: boolean): boolean {
@@ -100,7 +83,7 @@ async function printFrames({ session, json, stop, intervalMs, read }: Live): Pro
     const text = json ? toJson({ ...data, cursor: undefined }) : lines(screen).join("\n");
     if (text !== previous) {
       const frame = json ? [toJson(data)] : previous === undefined ? [text] : ["", "---", text];
-      if (!(await writeLines(STDOUT, frame))) stop.abort();
+      if (!writeLines(STDOUT, frame)) stop.abort();
     }
     previous = text;
     return data.cursor;

@@ -1,13 +1,14 @@
+import type { Session } from "../../client/session";
 import { listLabels } from "../../commands/tasks/labels";
 import { listTasks, type TaskList } from "../../commands/tasks/list";
 import { showTask } from "../../commands/tasks/show";
 import { CONFIG_KEYS } from "../../config/keys";
-import { placeOf, type Settings } from "../../config/settings";
-import { optional } from "../../input/fields";
+import { placeOf } from "../../config/settings";
+import { optional, type Parsed, readFields } from "../../input/fields";
 import { labelLines } from "../../output/labels";
 import type { Screen } from "../../output/screen";
 import { taskDetail } from "../../output/task-detail";
-import { type ListLayout, taskList } from "../../output/tasks";
+import { taskList } from "../../output/tasks";
 import { oneLine } from "../../output/text";
 import { command, type Report, simpleCommand } from "../command";
 
@@ -26,22 +27,27 @@ export const list = command({
     "pigeon list --all --columns id,uid,status,title --output table",
   ],
   fields: listFields,
-  async run({ args: { columns, output, ...filters }, session }): Promise<Report> {
-    const data = await session.call(listTasks, filters);
-    const settings = await session.settings();
-    return { data, lines: (screen) => listLines(data, settings, screen) };
-  },
+  run: ({ args, session }) => listReport(session, args),
 });
 
-function layoutOf(settings: Settings): ListLayout {
-  return { columns: settings.columns.value, output: settings.output.value };
-}
-
-export function listLines(data: TaskList, settings: Settings, screen: Screen): string[] {
-  if (data.tasks.length === 0) return [`No matching tasks in ${oneLine(placeOf(settings))}`];
-  const lines = taskList(data.tasks, layoutOf(settings), screen);
-  if (data.more && screen.now !== null) lines.push(screen.style.dim("More follow; raise --limit."));
-  return lines;
+export async function listReport(
+  session: Session,
+  args: Parsed<typeof listFields>,
+): Promise<Report & { data: TaskList }> {
+  const data = await session.call(listTasks, readFields(listTasks.input, args));
+  const settings = session.settings();
+  const lines = (screen: Screen): string[] => {
+    if (data.tasks.length === 0) return [`No matching tasks in ${oneLine(placeOf(settings))}`];
+    const rows = taskList(
+      data.tasks,
+      { columns: settings.columns.value, output: settings.output.value },
+      screen,
+    );
+    return data.more && screen.now !== null
+      ? [...rows, screen.style.dim("More follow; raise --limit.")]
+      : rows;
+  };
+  return { data, lines };
 }
 
 export const show = simpleCommand(showTask, {

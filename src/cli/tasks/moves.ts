@@ -85,7 +85,7 @@ function moveCommand(move: MoveName, examples: string[]): CommandDef {
 
 async function makeMove(session: Session, move: MoveName, input: Parsed<Fields>): Promise<Report> {
   const data = await session.call(MOVE_OPERATIONS[move], input);
-  if (data.overrode) await notify(`Task ${data.task.id} was ${data.overrode}'s claim.`);
+  if (data.overrode) notify(`Task ${data.task.id} was ${data.overrode}'s claim.`);
   const lines = (screen: Screen): string[] => [
     ...headline(data.alreadyDone ? "Already done:" : MOVES[move].past, data.task, screen),
     ...(data.freed ?? []).flatMap((task) => headline("Freed", task, screen)),

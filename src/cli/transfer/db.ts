@@ -11,7 +11,7 @@ import { required } from "../../input/fields";
 import { path } from "../../input/values";
 import { unique } from "../../lib/collections";
 import { canonical, isSameFile } from "../../lib/file-system";
-import type { Counts } from "../../model";
+import { ACTIVE_STATUSES, type Counts } from "../../model";
 import { oneLine, plural } from "../../output/text";
 import { readBundle } from "../../transfer/bundle";
 import { command, group, type Report } from "../command";
@@ -35,7 +35,7 @@ const mergeQueue = command({
           `${source} is not a queue file.`,
           "For a snapshot, use `pigeon snapshot import --file`.",
         );
-      if (isSameFile(source, (await session.settings()).db.value))
+      if (isSameFile(source, session.settings().db.value))
         throw invalid(`${source} is the active queue.`, "Name another with --from.");
       return withCopyOf(source, ({ db }) => readBundle(db));
     }),
@@ -56,13 +56,13 @@ const listQueues = command({
   fields: {},
   async run({ session }): Promise<Report> {
     const active = canonical((await localQueue(session)).place);
-    const paths = unique([active, ...conflictCopies(active), ...(await projectQueues(process.cwd()))]);
+    const paths = unique([active, ...conflictCopies(active), ...projectQueues(process.cwd())]);
     const queues = paths.map(
       (place): Listed => ({ path: place, active: place === active, ...contentOf(place) }),
     );
     const describe = ({ tasks = 0, counts, messages = 0, error }: Listed): string =>
       error ??
-      `${plural(tasks, "task")} (${tasks - (counts?.done ?? 0)} active), ${plural(messages, "message")}`;
+      `${plural(tasks, "task")} (${ACTIVE_STATUSES.reduce((sum, status) => sum + (counts?.[status] ?? 0), 0)} active), ${plural(messages, "message")}`;
     const lines = queues.flatMap((queue) => [
       `${queue.active ? "*" : " "} ${queue.path}${queue.active ? " (active)" : ""}`,
       `    ${describe(queue)}`,

@@ -15,7 +15,7 @@ export const file = required(path, "The file to read; - for stdin");
 export const apply = optional(toggle, "Make the changes; without it they are only previewed");
 
 export async function localQueue(session: Session): Promise<LocalQueue> {
-  const remote = remoteOf(await session.settings());
+  const remote = remoteOf(session.settings());
   const client = remote ? null : await session.client();
   if (client instanceof LocalQueue) return client;
   throw invalid(

@@ -32,12 +32,12 @@ const exportSnapshot = command({
       ),
     );
     if (chunks.reduce((bytes, chunk) => bytes + Buffer.byteLength(chunk), 0) > MAX_INPUT_BYTES) {
-      await notify(
+      notify(
         "This snapshot is over the 512 MiB that can be imported. Back up the .db file too; `pigeon db merge` reads that.",
       );
     }
     if (!target) {
-      for (const chunk of chunks) if (!(await write(STDOUT, chunk))) break;
+      for (const chunk of chunks) if (!write(STDOUT, chunk)) break;
       return null;
     }
     writeAtomically(target, chunks);

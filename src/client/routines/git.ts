@@ -1,11 +1,11 @@
 import { linkCommits, oldestTaskTime, type SeenCommit } from "../../commands/commits/commits";
 import { commitMentions } from "../../commands/tasks/mentions";
 import { findRepository } from "../../config/discover";
+import type { Commit } from "../../db/schema/commits";
 import { stableUid } from "../../db/uid";
 import { messageOf, PigeonError } from "../../errors";
 import { LIMITS } from "../../input/values";
 import { clip } from "../../lib/clip";
-import type { Commit } from "../../model";
 import { defineRoutine } from "./routine";
 
 /** Small enough for one request to a server. */
@@ -63,7 +63,7 @@ async function gitLog(): Promise<string> {
       `Cannot read Git's history: ${cause}.`,
       "Run it inside a Git repository, with `git` on the PATH.",
     );
-  if (!(await findRepository(process.cwd()))) throw failure("this is not a Git repository");
+  if (!findRepository(process.cwd())) throw failure("this is not a Git repository");
   try {
     const git = Bun.spawn(LOG, { stderr: "pipe" });
     const [log, complaint, exitCode] = await Promise.all([

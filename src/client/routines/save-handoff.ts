@@ -1,8 +1,8 @@
 import { storeHandoff, type TouchedTask } from "../../commands/handoffs/handoffs";
+import type { Commit } from "../../db/schema/commits";
+import type { Handoff } from "../../db/schema/handoffs";
 import { messageOf } from "../../errors";
 import { optional, toggle } from "../../input/fields";
-import type { Commit, Handoff } from "../../model";
-import { syncGitActivity } from "./git";
 import { defineRoutine } from "./routine";
 
 export interface SavedHandoff {
@@ -31,6 +31,7 @@ export const saveHandoff = defineRoutine({
       resumePrompt: resumePrompt(handoff, client.place),
     };
     if (!syncGit) return saved;
+    const { syncGitActivity } = await import("./git");
     const git = await syncGitActivity
       .run({ client, input: {} })
       .catch((error: unknown) => ({ gitError: messageOf(error) }));

@@ -1,8 +1,8 @@
 import { markAnnounced, since } from "../../commands/changes/changes";
 import { viewFields } from "../../commands/changes/view";
+import type { Activity } from "../../db/schema/events";
 import { invalid, PigeonError } from "../../errors";
 import { timeout } from "../../input/values";
-import type { Activity } from "../../model";
 import { outlastOutage } from "./outage";
 import { defineRoutine } from "./routine";
 

@@ -1,12 +1,11 @@
 import { and, eq, gt, not } from "drizzle-orm";
 import { among, type Db } from "../../db/queries";
-import { events } from "../../db/schema/events";
+import { type Activity, events } from "../../db/schema/events";
 import { messages } from "../../db/schema/messages";
 import { invalid } from "../../errors";
 import { optional, required, toggle } from "../../input/fields";
 import * as values from "../../input/values";
 import { unique } from "../../lib/collections";
-import type { Activity } from "../../model";
 import { currentCursor, selectActivity } from "../events/activity";
 import { lists, matchingMessages } from "../messages/filters";
 import { findMessageRow, selectMessages } from "../messages/messages";

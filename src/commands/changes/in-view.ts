@@ -1,10 +1,11 @@
 import { count, getTableColumns, getTableName, type SQL, sql } from "drizzle-orm";
 import type { SQLiteTable } from "drizzle-orm/sqlite-core";
 import type { Db } from "../../db/queries";
+import type { Activity } from "../../db/schema/events";
 import { messages } from "../../db/schema/messages";
 import { tasks } from "../../db/schema/tasks";
 import { recordFrom } from "../../lib/collections";
-import type { Activity, Changes } from "../../model";
+import type { Changes } from "../../model";
 import { eventsOf, type Subject } from "../events/activity";
 import { FILTERED_IN_MESSAGES, matchingMessages } from "../messages/filters";
 import { findMessage } from "../messages/messages";

@@ -1,13 +1,12 @@
 import { and, eq, min } from "drizzle-orm";
 import * as z from "zod/mini";
-import { commits } from "../../db/schema/commits";
+import { type Commit, commits } from "../../db/schema/commits";
 import { tasks } from "../../db/schema/tasks";
 import { stableUid } from "../../db/uid";
 import { required, type Value } from "../../input/fields";
 import { expected, looseRecord, parse } from "../../input/schema";
 import { time } from "../../input/time";
 import * as values from "../../input/values";
-import type { Commit } from "../../model";
 import { recordEvent } from "../events/record";
 import { defineOperation } from "../operation";
 import { tasksById } from "../tasks/rows";

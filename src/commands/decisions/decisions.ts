@@ -1,19 +1,19 @@
 import { and, desc, eq, isNotNull, notInArray, type SQL } from "drizzle-orm";
 import { alias } from "drizzle-orm/sqlite-core";
 import { among, type Db, narrow, type Selection } from "../../db/queries";
-import { decisions } from "../../db/schema/decisions";
+import { type Decision, decisions } from "../../db/schema/decisions";
 import { newUid } from "../../db/uid";
 import { PigeonError } from "../../errors";
 import { optional, required, toggle } from "../../input/fields";
 import * as values from "../../input/values";
-import type { Decision } from "../../model";
 import { recordEvent } from "../events/record";
-import { findRow } from "../find";
+import { finder } from "../find";
 import { defineOperation } from "../operation";
-import { offset, page } from "../paging";
+import { newestPage, offset } from "../paging";
 import { changeTask } from "../tasks/change";
 import { findTask } from "../tasks/rows";
 
+const findDecision = finder({ table: decisions, noun: "decision", listedBy: "decision list --all" });
 const successors = alias(decisions, "successors");
 
 /** The decisions that no later one has replaced. */
@@ -70,11 +70,9 @@ export const listDecisions = defineOperation({
         ? undefined
         : eq(decisions.taskId, findTask({ ...context, id: input.task }).id),
     );
-    const { items, more } = page({
-      ...input,
-      select: (range) => newestDecisions({ ...context, where, ...range }),
-    });
-    return { decisions: items.reverse(), more };
+    const select = (range: Selection): Decision[] => newestDecisions({ ...context, where, ...range });
+    const { items, more } = newestPage({ ...input, select });
+    return { decisions: items, more };
   },
 });
 
@@ -97,7 +95,7 @@ function successorsOf({ db, ids }: { db: Db; ids: number[] }): Map<number | null
 }
 
 function findStanding({ db, id }: { db: Db; id: values.Ref }): typeof decisions.$inferSelect {
-  const row = findRow({ db, table: decisions, noun: "decision", id });
+  const row = findDecision({ db, id });
   const successor = successorsOf({ db, ids: [row.id] }).get(row.id);
   if (successor === undefined) return row;
   const message = `Decision ${row.id} was already superseded by decision ${successor}.`;

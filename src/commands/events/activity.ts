@@ -1,11 +1,9 @@
 import { and, desc, eq, getTableColumns, gte, max, sql } from "drizzle-orm";
 import { type Db, narrow, preparedOnce, type Selection } from "../../db/queries";
-import { events } from "../../db/schema/events";
+import { type Activity, type EventRow, events } from "../../db/schema/events";
 import { tasks } from "../../db/schema/tasks";
 import { recordFrom } from "../../lib/collections";
-import type { Activity } from "../../model";
-import { page } from "../paging";
-import type { EventRow } from "./record";
+import { newestPage, type Page } from "../paging";
 
 export function selectActivity(options: Selection & { db: Db }): Activity[] {
   const columns = { ...getTableColumns(events), title: tasks.title };
@@ -24,13 +22,10 @@ export function currentCursor({ db }: { db: Db }): number {
   );
 }
 
-/** A page counted from the newest entry, returned oldest first. */
-export function newestActivity(options: Selection & { db: Db }): { items: Activity[]; more: boolean } {
-  const { items, more } = page({
-    ...options,
-    select: (range) => selectActivity({ orderBy: desc(events.id), ...options, ...range }),
-  });
-  return { items: items.reverse(), more };
+export function newestActivity(options: Selection & { db: Db }): Page<Activity> {
+  const select = (range: Selection): Activity[] =>
+    selectActivity({ ...options, orderBy: desc(events.id), ...range });
+  return newestPage({ ...options, select });
 }
 
 export type Subject = (typeof SUBJECTS)[number];
@@ -44,16 +39,7 @@ const selectEventsOf = recordFrom(SUBJECTS, (subject) =>
 );
 
 /** One record's events as they are stored, starting at the event `from`. */
-export function eventsOf({
-  db,
-  subject,
-  id,
-  from = 0,
-}: {
-  db: Db;
-  subject: Subject;
-  id: number;
-  from?: number;
-}): EventRow[] {
+export function eventsOf(options: { db: Db; subject: Subject; id: number; from?: number }): EventRow[] {
+  const { db, subject, id, from = 0 } = options;
   return selectEventsOf[subject](db).all({ id, from });
 }

@@ -1,10 +1,8 @@
 import { and, eq, gt } from "drizzle-orm";
-import { events } from "../../db/schema/events";
-import { tasks } from "../../db/schema/tasks";
+import { type Activity, events } from "../../db/schema/events";
 import { optional } from "../../input/fields";
 import * as values from "../../input/values";
-import type { Activity } from "../../model";
-import { findRow } from "../find";
+import { findTaskRow } from "../find";
 import { defineOperation } from "../operation";
 import { offset } from "../paging";
 import { currentCursor, newestActivity } from "./activity";
@@ -24,7 +22,7 @@ export const listActivity = defineOperation({
     const where = and(
       input.task === undefined
         ? undefined
-        : eq(events.taskId, findRow({ ...context, table: tasks, noun: "task", id: input.task }).id),
+        : eq(events.taskId, findTaskRow({ ...context, id: input.task }).id),
       input.by === undefined ? undefined : eq(events.by, input.by),
       input.since === undefined ? undefined : gt(events.id, input.since),
     );

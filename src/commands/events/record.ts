@@ -1,5 +1,5 @@
 import { placeholders, preparedOnce } from "../../db/queries";
-import { events } from "../../db/schema/events";
+import { type EventRow, events } from "../../db/schema/events";
 import { newUid } from "../../db/uid";
 import { holdsOf } from "../../input/task-fields";
 import type { Changes } from "../../model";
@@ -9,8 +9,6 @@ export interface Author {
   by?: string | null;
   intent?: string | null;
 }
-
-export type EventRow = typeof events.$inferSelect;
 
 export type EventFields = Partial<Omit<EventRow, "id" | "uid" | "changes"> & { changes: Changes }> &
   Pick<EventRow, "at" | "kind">;

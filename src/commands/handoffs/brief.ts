@@ -2,22 +2,14 @@ import { and, desc, eq, gt, type SQL } from "drizzle-orm";
 import type { SQLiteTable } from "drizzle-orm/sqlite-core";
 import { among, countRows } from "../../db/queries";
 import { decisions } from "../../db/schema/decisions";
-import { events } from "../../db/schema/events";
-import { handoffs } from "../../db/schema/handoffs";
+import { type Activity, events } from "../../db/schema/events";
+import { type Handoff, handoffs } from "../../db/schema/handoffs";
 import { messages } from "../../db/schema/messages";
 import { isReady, tasks } from "../../db/schema/tasks";
 import { by } from "../../input/values";
 import { clip } from "../../lib/clip";
-import { recordFrom } from "../../lib/collections";
-import {
-  type Activity,
-  type Counts,
-  type EventKind,
-  type Handoff,
-  MOVE_NAMES,
-  MOVES,
-  type Task,
-} from "../../model";
+import { keysOf, recordFrom, subset } from "../../lib/collections";
+import { type Counts, type EventKind, MOVE_NAMES, MOVES, type Task } from "../../model";
 import { newestDecisions, standing } from "../decisions/decisions";
 import { selectActivity } from "../events/activity";
 import { matchingMessages } from "../messages/filters";
@@ -157,7 +149,7 @@ function sampleChanges(options: Context & { since: number }): BriefChange[] {
     .map(({ id }) => id);
   return selectActivity({ db, where: among(events.id, ids) })
     .sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id))
-    .map((entry) => abridge(entry, CHANGE_KEYS));
+    .map((entry) => abridge(subset(entry, CHANGE_KEYS)));
 }
 
 function toBriefHandoff(options: Context & { handoff: Handoff }): Brief["handoff"] {
@@ -185,16 +177,14 @@ function toBriefHandoff(options: Context & { handoff: Handoff }): Brief["handoff
 }
 
 function toBriefTask(task: Task): BriefTask {
-  return abridge(task, TASK_KEYS);
+  return abridge(subset(task, TASK_KEYS));
 }
 
 function toSaid(said: Said): Said {
-  return abridge(said, ["id", "by", "text"]);
+  return abridge(subset(said, ["id", "by", "text"]));
 }
 
-/** Those keys of a record, with long texts cut. */
-function abridge<T, Key extends keyof T & string>(record: T, keys: readonly Key[]): Pick<T, Key> {
-  return recordFrom(keys, (key) =>
-    typeof record[key] === "string" ? clip(record[key], TEXT) : record[key],
-  ) as Pick<T, Key>;
+function abridge<T extends object>(record: T): T {
+  const cut = (value: unknown): unknown => (typeof value === "string" ? clip(value, TEXT) : value);
+  return recordFrom(keysOf(record), (key) => cut(record[key])) as T;
 }

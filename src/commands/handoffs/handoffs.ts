@@ -1,24 +1,31 @@
 import { and, desc, eq, gt, inArray, isNotNull, isNull, notInArray, type SQL, sql } from "drizzle-orm";
 import { type Db, narrow, type Selection } from "../../db/queries";
 import { events } from "../../db/schema/events";
-import { handoffs } from "../../db/schema/handoffs";
+import { type Handoff, handoffs } from "../../db/schema/handoffs";
 import { tasks } from "../../db/schema/tasks";
 import { newUid } from "../../db/uid";
 import { invalid, PigeonError } from "../../errors";
 import { optional, required } from "../../input/fields";
 import * as values from "../../input/values";
-import type { Handoff, Task } from "../../model";
+import type { EventKind, Task } from "../../model";
 import { currentCursor } from "../events/activity";
 import { diff, laterThan, recordEvent } from "../events/record";
-import { findRow, notFound } from "../find";
+import { finder } from "../find";
 import { defineOperation } from "../operation";
-import { offset, page } from "../paging";
+import { newestPage, offset } from "../paging";
 
 export type TouchedTask = Pick<Task, "id" | "title" | "status">;
 
 export const EMPTY_LISTS = { workingOn: [], findings: [], nextSteps: [], blockers: [] };
 export const undeleted = isNull(handoffs.deletedAt);
+const findHandoffRow = finder({
+  table: handoffs,
+  noun: "handoff",
+  listedBy: "handoff list",
+  where: undeleted,
+});
 const MOST_TOUCHED = 50;
+const SIDE_EFFECTS: EventKind[] = ["freed", "held", "committed"];
 
 const handoffId = required(values.ref, "The handoff's id or uid");
 const lists = {
@@ -56,7 +63,9 @@ export const loadHandoff = defineOperation({
   input: { id: optional(values.ref, handoffId.about), by: values.by },
   run({ input, db }): { handoff: Handoff } {
     const handoff =
-      input.id === undefined ? lastHandoff({ db, by: input.by }) : findHandoff({ db, id: input.id });
+      input.id === undefined
+        ? lastHandoff({ db, by: input.by })
+        : toHandoff(findHandoffRow({ db, id: input.id }));
     if (handoff) return { handoff };
     throw new PigeonError(
       "not_found",
@@ -77,12 +86,9 @@ export const listHandoffs = defineOperation({
   },
   run({ input: { by, limit = 20, offset }, db }): { handoffs: Handoff[]; more: boolean } {
     const where = by === undefined ? undefined : savedBy(by);
-    const { items, more } = page({
-      limit,
-      offset,
-      select: (range) => newestHandoffs({ db, where, ...range }),
-    });
-    return { handoffs: items.reverse(), more };
+    const select = (range: Selection): Handoff[] => newestHandoffs({ db, where, ...range });
+    const { items, more } = newestPage({ limit, offset, select });
+    return { handoffs: items, more };
   },
 });
 
@@ -94,7 +100,7 @@ export const editHandoff = defineOperation({
   run({ input: { id, by, ...edits }, ...context }): { handoff: Handoff } {
     if (Object.keys(edits).length === 0)
       throw invalid("Nothing to edit.", "Give --summary or a list; a blank clears the list.");
-    const before = findHandoff({ ...context, id });
+    const before = toHandoff(findHandoffRow({ ...context, id }));
     const updatedAt = laterThan({ previous: before.updatedAt, now: context.now });
     context.db
       .update(handoffs)
@@ -102,14 +108,8 @@ export const editHandoff = defineOperation({
       .where(eq(handoffs.id, before.id))
       .run();
     const changes = diff({ before, after: edits });
-    recordEvent({
-      ...context,
-      now: updatedAt,
-      kind: "handoff-edited",
-      author: { by },
-      handoffId: before.id,
-      changes,
-    });
+    const event = { kind: "handoff-edited", author: { by }, handoffId: before.id, changes } as const;
+    recordEvent({ ...context, ...event, now: updatedAt });
     return { handoff: { ...before, ...edits, updatedAt } };
   },
 });
@@ -120,7 +120,7 @@ export const deleteHandoff = defineOperation({
   writes: true,
   input: { id: handoffId, by: values.by },
   run({ input, ...context }): { handoff: Handoff } {
-    const handoff = findHandoff({ ...context, id: input.id });
+    const handoff = toHandoff(findHandoffRow({ ...context, id: input.id }));
     eraseHandoff({ db: context.db, id: handoff.id, at: context.now });
     recordEvent({ ...context, kind: "handoff-deleted", author: input, handoffId: handoff.id });
     return { handoff };
@@ -149,12 +149,6 @@ export function newestHandoffs(options: Selection & { db: Db }): Handoff[] {
   return narrow(query, selection, desc(handoffs.createdAt), desc(handoffs.id)).all().map(toHandoff);
 }
 
-function findHandoff({ db, id }: { db: Db; id: values.Ref }): Handoff {
-  const row = findRow({ db, table: handoffs, noun: "handoff", id });
-  if (row.deletedAt) throw notFound({ noun: "handoff", id });
-  return toHandoff(row);
-}
-
 function savedBy(by: string | undefined): SQL {
   return by === undefined ? isNull(handoffs.by) : eq(handoffs.by, by);
 }
@@ -167,14 +161,7 @@ function touchedSince({ db, by, cursor }: { db: Db; by?: string; cursor: number 
   const touched = db
     .selectDistinct({ taskId })
     .from(events)
-    .where(
-      and(
-        gt(events.id, cursor),
-        own,
-        isNotNull(taskId),
-        notInArray(events.kind, ["freed", "held", "committed"]),
-      ),
-    )
+    .where(and(gt(events.id, cursor), own, isNotNull(taskId), notInArray(events.kind, SIDE_EFFECTS)))
     .orderBy(desc(events.id))
     .limit(MOST_TOUCHED);
   return db

@@ -1,19 +1,20 @@
 import { desc, eq } from "drizzle-orm";
 import { type Db, narrow, type Selection } from "../../db/queries";
-import { messages } from "../../db/schema/messages";
+import { type Message, messages } from "../../db/schema/messages";
 import { newUid } from "../../db/uid";
 import { invalid } from "../../errors";
 import { optional, required, toggle } from "../../input/fields";
 import * as values from "../../input/values";
 import { unique } from "../../lib/collections";
-import type { Message } from "../../model";
 import { currentCursor } from "../events/activity";
 import { diff, recordEvent } from "../events/record";
-import { findRow } from "../find";
+import { finder } from "../find";
 import { type Context, defineOperation } from "../operation";
-import { offset, page } from "../paging";
+import { newestPage, offset } from "../paging";
 import { matchingMessages, readerOf } from "./filters";
 import { mentionsIn } from "./mentions";
+
+export const findMessageRow = finder({ table: messages, noun: "message", listedBy: "message list --all" });
 
 const messageId = required(values.ref, "The message's id or uid");
 const draft = {
@@ -63,8 +64,11 @@ export const listMessages = defineOperation({
   },
   run({ input, db }): { messages: Message[]; more: boolean; cursor: number } {
     const selection = { db, where: matchingMessages(input), orderBy: desc(messages.id) };
-    const { items, more } = page({ ...input, select: (range) => selectMessages({ ...selection, ...range }) });
-    return { messages: items.reverse(), more, cursor: currentCursor({ db }) };
+    const { items, more } = newestPage({
+      ...input,
+      select: (range) => selectMessages({ ...selection, ...range }),
+    });
+    return { messages: items, more, cursor: currentCursor({ db }) };
   },
 });
 
@@ -80,16 +84,11 @@ export const ackMessage = defineOperation({
   run({ input, ...context }): { message: Message } | { messages: Message[] } {
     const by = readerOf(input);
     if ((input.id !== undefined) === Boolean(input.all)) throw invalid("Give either a message id or --all.");
+    const readToo = ({ readBy }: Message): Partial<Message> => ({ readBy: [...readBy, by].sort() });
     const ack = (message: Message): Message =>
       message.readBy.includes(by)
         ? message
-        : change({
-            ...context,
-            message,
-            by,
-            kind: "acked",
-            patch: { readBy: [...message.readBy, by].sort() },
-          });
+        : change({ ...context, message, by, kind: "acked", patch: readToo(message) });
     if (input.id !== undefined) return { message: ack(findMessage({ ...context, id: input.id })) };
     return {
       messages: selectMessages({ ...context, where: matchingMessages({ by, unread: true }) }).map(ack),
@@ -105,15 +104,8 @@ export const resolveMessage = defineOperation({
   run({ input, ...context }): { message: Message } {
     const message = findMessage({ ...context, id: input.id });
     if (message.resolvedAt) return { message };
-    return {
-      message: change({
-        ...context,
-        message,
-        by: input.by,
-        kind: "resolved",
-        patch: { resolvedAt: context.now },
-      }),
-    };
+    const patch = { resolvedAt: context.now };
+    return { message: change({ ...context, message, by: input.by, kind: "resolved", patch }) };
   },
 });
 
@@ -123,10 +115,6 @@ export function selectMessages(options: Selection & { db: Db }): Message[] {
 
 export function findMessage(options: { db: Db; id: values.Ref }): Message {
   return toMessage(findMessageRow(options));
-}
-
-export function findMessageRow(options: { db: Db; id: values.Ref }): typeof messages.$inferSelect {
-  return findRow({ db: options.db, table: messages, noun: "message", id: options.id });
 }
 
 function post(options: Context & { body: string; by?: string; to?: string[]; replyTo?: number }): Message {
@@ -143,13 +131,8 @@ function change(
 ): Message {
   const { db, message, by, kind, patch } = options;
   db.update(messages).set(patch).where(eq(messages.id, message.id)).run();
-  recordEvent({
-    ...options,
-    kind,
-    author: { by },
-    messageId: message.id,
-    changes: diff({ before: message, after: patch }),
-  });
+  const changes = diff({ before: message, after: patch });
+  recordEvent({ ...options, kind, author: { by }, messageId: message.id, changes });
   return { ...message, ...patch };
 }
 

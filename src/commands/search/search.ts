@@ -1,12 +1,12 @@
 import { desc } from "drizzle-orm";
 import { among } from "../../db/queries";
-import { decisions } from "../../db/schema/decisions";
-import { messages } from "../../db/schema/messages";
+import { type Decision, decisions } from "../../db/schema/decisions";
+import { type Message, messages } from "../../db/schema/messages";
 import { tasks } from "../../db/schema/tasks";
 import { optional, required } from "../../input/fields";
 import * as values from "../../input/values";
 import { unique } from "../../lib/collections";
-import type { Decision, Message, Task } from "../../model";
+import type { Task } from "../../model";
 import { newestDecisions } from "../decisions/decisions";
 import { currentCursor } from "../events/activity";
 import { selectMessages } from "../messages/messages";

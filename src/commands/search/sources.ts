@@ -8,7 +8,6 @@ import { tasks } from "../../db/schema/tasks";
 import { fieldsWith, holdsOf, TASK_FIELDS } from "../../input/task-fields";
 import { isRecord, recordFrom } from "../../lib/collections";
 import type { EventKind } from "../../model";
-import { selectMessages } from "../messages/messages";
 
 export interface Passage {
   field: string;
@@ -74,33 +73,19 @@ export const TASKS: Source = {
   },
 };
 
-export const MESSAGES: Source = {
-  base: SPAN,
-  subject: events.messageId,
-  passages: ({ db, ids }) =>
-    new Map(
-      selectMessages({ db, where: among(messages.id, ids) }).map(({ id, body }) => [
-        id,
-        passagesOf({ body }),
-      ]),
-    ),
-};
-
-export const DECISIONS: Source = {
-  base: 2 * SPAN,
-  subject: events.decisionId,
-  passages: ({ db, ids }) =>
-    new Map(
-      db
-        .select()
-        .from(decisions)
-        .where(among(decisions.id, ids))
-        .all()
-        .map(({ id, text }) => [id, passagesOf({ text })]),
-    ),
-};
-
+export const MESSAGES = plainSource({ base: SPAN, subject: events.messageId, text: messages.body });
+export const DECISIONS = plainSource({ base: 2 * SPAN, subject: events.decisionId, text: decisions.text });
 export const SOURCES = [TASKS, MESSAGES, DECISIONS];
+
+/** For records that have one text. */
+function plainSource({ text, ...source }: Omit<Source, "passages"> & { text: SQLiteColumn }): Source {
+  const table = text.table as typeof messages | typeof decisions;
+  const passages: Source["passages"] = ({ db, ids }) => {
+    const rows = db.select({ id: table.id, text }).from(table).where(among(table.id, ids)).all();
+    return new Map(rows.map((row) => [row.id, passagesOf({ [text.name]: String(row.text) })]));
+  };
+  return { ...source, passages };
+}
 
 function textOf(value: unknown): string {
   return isRecord(value) ? Object.values(value).flat().join("\n") : String(value ?? "");

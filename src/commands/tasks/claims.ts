@@ -70,15 +70,8 @@ export const undoClaim = defineOperation({
       blockedAt: before.status === "blocked" ? at : null,
     });
     const kind = before.status === "blocked" ? "blocked" : "released";
-    return {
-      task: changeTask({
-        ...context,
-        task,
-        kind,
-        author: { by: claim.by, intent: "the waiting worker had gone" },
-        patch,
-      }),
-    };
+    const author = { by: claim.by, intent: "the waiting worker had gone" };
+    return { task: changeTask({ ...context, task, kind, author, patch }) };
   },
 });
 

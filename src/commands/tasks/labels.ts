@@ -28,11 +28,9 @@ export const listLabels = defineOperation({
     for (const { labels, done, total } of groups) {
       for (const label of labels) {
         const sofar = byKey.get(label.toLowerCase()) ?? { label, done: 0, total: 0 };
-        byKey.set(label.toLowerCase(), {
-          label: sofar.label,
-          done: sofar.done + done,
-          total: sofar.total + total,
-        });
+        sofar.done += done;
+        sofar.total += total;
+        byKey.set(label.toLowerCase(), sofar);
       }
     }
     const keys = [...byKey.keys()].sort().slice(input.offset);

@@ -5,7 +5,7 @@ import { required } from "../../input/fields";
 import { timeBefore } from "../../input/time";
 import { type Ref, ref } from "../../input/values";
 import type { Task, TaskRow } from "../../model";
-import { findRow } from "../find";
+import { findTaskRow } from "../find";
 import type { Context } from "../operation";
 
 export const taskId = required(ref, "The task's id or uid", { role: "task" });
@@ -19,8 +19,7 @@ export function tasksById(options: Context & { ids: readonly number[] }): Task[]
 }
 
 export function findTask(options: Context & { id: Ref }): Task {
-  const { db, id } = options;
-  return taskReader(options)(findRow({ db, table: tasks, noun: "task", id }));
+  return taskReader(options)(findTaskRow(options));
 }
 
 export function ordering(order: "oldest" | "priority" | "finished" = "oldest"): SQL | undefined {

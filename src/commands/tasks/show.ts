@@ -1,9 +1,9 @@
 import { eq } from "drizzle-orm";
-import { commits } from "../../db/schema/commits";
-import { events } from "../../db/schema/events";
+import { type Commit, commits } from "../../db/schema/commits";
+import { type Activity, events } from "../../db/schema/events";
 import { optional } from "../../input/fields";
 import * as values from "../../input/values";
-import type { Activity, Commit, Task } from "../../model";
+import type { Task } from "../../model";
 import { newestActivity } from "../events/activity";
 import { defineOperation } from "../operation";
 import { offset } from "../paging";

@@ -17,3 +17,5 @@ export const commits = sqliteTable(
   },
   (table) => [uniqueIndex("commits_task").on(table.taskId, table.uid)],
 );
+
+export type Commit = typeof commits.$inferSelect;

@@ -14,3 +14,5 @@ export const decisions = sqliteTable(
   },
   (table) => [uniqueIndex("decisions_uid").on(table.uid)],
 );
+
+export type Decision = typeof decisions.$inferSelect & { supersededBy: number | null };

@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import { EVENT_KINDS } from "../../model";
+import { type Changes, EVENT_KINDS } from "../../model";
 import { tasks } from "./tasks";
 
 /** Append-only. Writers are serialised, so ids commit in order and serve as the change cursor. */
@@ -27,3 +27,7 @@ export const events = sqliteTable(
     index("events_handoff").on(table.handoffId).where(sql`handoffId is not null`),
   ],
 );
+
+export type EventRow = typeof events.$inferSelect;
+/** One entry of the history, with its task's present title. Its `id` is the cursor just after it. */
+export type Activity = Omit<EventRow, "changes"> & { title: string | null; changes: Changes };

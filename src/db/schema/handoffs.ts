@@ -6,6 +6,7 @@ export const handoffs = sqliteTable(
     id: integer().primaryKey(),
     uid: text().notNull(),
     by: text(),
+    /** The state of the queue that it describes. */
     cursor: integer().notNull(),
     createdAt: text().notNull(),
     updatedAt: text().notNull(),
@@ -22,3 +23,5 @@ export const handoffs = sqliteTable(
     index("handoffs_time").on(table.createdAt, table.by),
   ],
 );
+
+export type Handoff = Omit<typeof handoffs.$inferSelect, "deletedAt">;

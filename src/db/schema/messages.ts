@@ -21,3 +21,5 @@ export const messages = sqliteTable(
     index("messages_open").on(table.id).where(sql`resolvedAt is null`),
   ],
 );
+
+export type Message = Omit<typeof messages.$inferSelect, "announcedTo">;

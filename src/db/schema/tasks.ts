@@ -1,9 +1,9 @@
 import { sql } from "drizzle-orm";
 import { customType, index, integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
-import { type Plan, PRIORITIES, STATUSES } from "../../model";
+import { CLOSED_STATUSES, type Plan, PRIORITIES, STATUSES } from "../../model";
 
 /** SQLite uses a partial or expression index only for a query that spells it the same way. */
-export const isActive = sql`status <> 'done'`;
+export const isActive = sql.raw(CLOSED_STATUSES.map((status) => `status <> '${status}'`).join(" and "));
 export const isReady = sql`status = 'pending' and waitingFor = '[]'`;
 export const urgency = sql`case priority when 'urgent' then 0 when 'high' then 1 when 'normal' then 2 else 3 end`;
 

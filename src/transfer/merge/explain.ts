@@ -4,7 +4,7 @@ import type { Changes } from "../../model";
 import type { Records, Row } from "../bundle";
 import { RECORDED } from "../new-task";
 import type { Event, History } from "./history";
-import { inOrder, valuesSetBy } from "./reconcile";
+import { inOrder, valueIn, valuesSetBy } from "./reconcile";
 
 /** A merge judges by events, so values that come without any are first given one. */
 
@@ -27,8 +27,8 @@ function laterImport(task: Incoming, twin: Task, local: readonly Event[], histor
   const previous = imports.findLast(({ at }) => task.unversioned || at <= task.updatedAt) ?? imports[0];
   const before = previous ? valuesSetBy(previous) : valuesOf(twin);
   const values = valuesOf(task);
-  for (const field of task.omitted ?? []) if (field in values) values[field] = before[field] ?? null;
-  if (RECORDED.every((field) => Bun.deepEquals(values[field], before[field] ?? null))) return [];
+  for (const field of task.omitted ?? []) if (field in values) values[field] = valueIn(before, field);
+  if (RECORDED.every((field) => Bun.deepEquals(values[field], valueIn(before, field)))) return [];
   // With no later time of its own it is only just newer than what it follows, and so loses to any edit.
   const follows = previous?.at ?? twin.createdAt;
   const at = task.unversioned || task.updatedAt === follows ? justAfter(follows) : task.updatedAt;
@@ -42,7 +42,7 @@ function handEdit(task: Incoming, own: readonly Event[], history: History): Even
   for (const [field, to] of Object.entries(valuesOf(task))) {
     const held = past
       .filter((values, index) => field in values || isWhole(own.slice(index, index + 1)))
-      .map((values) => values[field] ?? null);
+      .map((values) => valueIn(values, field));
     if (!held.some((value) => Bun.deepEquals(value, to))) changes[field] = { from: held.at(-1) ?? null, to };
   }
   if (Object.keys(changes).length === 0) return [];

@@ -8,7 +8,7 @@ import { RECORDED } from "../new-task";
 import { mapReferences, type RecordKind } from "../references";
 import { History } from "./history";
 import { type Matching, match } from "./matching";
-import { mergeCommit, mergeDecision, mergeHandoff, mergeMessage } from "./others";
+import { type Merger, mergeCommit, mergeDecision, mergeHandoff, mergeMessage } from "./others";
 import { store, type Writes } from "./store";
 import { mergeTasks, type TaskMerge } from "./tasks";
 
@@ -49,10 +49,7 @@ export function merge(options: {
     const history = new History(db, bundle);
     const unchangedEvents = bundle.events.length - history.appended.length;
     const tasks = mergeTasks(localTasks, bundle.tasks, history);
-    const settle = <K extends RecordKind>(
-      kind: K,
-      mergeOne: (row: Row<K>, twin: Row<K> | undefined, history: History) => Row<K>,
-    ): Writes[K] => {
+    const settle = <K extends RecordKind>(kind: K, mergeOne: Merger<K>): Writes[K] => {
       const twins = new Map(Array.from(matchings[kind].twins.values(), (twin) => [twin.id, twin]));
       const writes = { added: [] as Row<K>[], updated: [] as Row<K>[] };
       for (const row of bundle[kind] as Row<K>[]) {

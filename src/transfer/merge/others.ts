@@ -1,16 +1,13 @@
 import { diff } from "../../commands/events/record";
 import { unique } from "../../lib/collections";
-import type { Row } from "../bundle";
+import type { Kind, Row } from "../bundle";
 import type { History } from "./history";
 import { differs, HANDOFF_GROUPS, reconcile } from "./reconcile";
 
-/** How each other kind of record merges. Each returns the row to store, or `twin` itself if it stands. */
+/** How each other kind of record merges. It returns the row to store, or `twin` itself if that stands. */
+export type Merger<K extends Kind> = (row: Row<K>, twin: Row<K> | undefined, history: History) => Row<K>;
 
-export function mergeMessage(
-  message: Row<"messages">,
-  twin: Row<"messages"> | undefined,
-  history: History,
-): Row<"messages"> {
+export const mergeMessage: Merger<"messages"> = (message, twin, history) => {
   const { id: messageId, createdAt: at } = message;
   const explained = history.mentions("messageId", messageId);
   if (!twin) {
@@ -36,13 +33,9 @@ export function mergeMessage(
     });
   }
   return Bun.deepEquals(merged, twin) ? twin : merged;
-}
+};
 
-export function mergeHandoff(
-  handoff: Row<"handoffs">,
-  twin: Row<"handoffs"> | undefined,
-  history: History,
-): Row<"handoffs"> {
+export const mergeHandoff: Merger<"handoffs"> = (handoff, twin, history) => {
   const { id: handoffId, createdAt: at, by } = handoff;
   if (!twin) {
     if (!history.mentions("handoffId", handoffId))
@@ -62,26 +55,18 @@ export function mergeHandoff(
         );
   const merged = { ...record, updatedAt, deletedAt };
   return Bun.deepEquals(merged, twin) ? twin : merged;
-}
+};
 
-export function mergeDecision(
-  decision: Row<"decisions">,
-  twin: Row<"decisions"> | undefined,
-  history: History,
-): Row<"decisions"> {
+export const mergeDecision: Merger<"decisions"> = (decision, twin, history) => {
   const { id: decisionId, createdAt: at, by, taskId, text } = decision;
   if (!twin && !history.mentions("decisionId", decisionId))
     history.explain(decision.uid, { kind: "decided", at, by, taskId, decisionId, text });
   return twin ?? decision;
-}
+};
 
-export function mergeCommit(
-  commit: Row<"commits">,
-  twin: Row<"commits"> | undefined,
-  history: History,
-): Row<"commits"> {
+export const mergeCommit: Merger<"commits"> = (commit, twin, history) => {
   const { taskId, authoredAt: at, subject: text } = commit;
   if (!twin && !history.mentions("taskId", taskId))
     history.explain(commit.uid, { kind: "committed", at, taskId, text });
   return twin ?? commit;
-}
+};

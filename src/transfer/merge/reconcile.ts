@@ -1,3 +1,4 @@
+import { BLANK_TASK } from "../../input/task-fields";
 import { isBlank } from "../../lib/collections";
 import { type Changes, HANDOFF_LISTS } from "../../model";
 import type { Group } from "../new-task";
@@ -75,6 +76,12 @@ export function valuesSetBy(event: Event): Values {
   );
 }
 
+/** A field that an event does not state, perhaps because it is newer than the event, was blank. */
+export function valueIn(values: Values, field: string): unknown {
+  const value = values[field] ?? (BLANK_TASK as Values)[field];
+  return isBlank(value) ? null : value;
+}
+
 /**
  * An "imported" event states all of a source's values at one time, without saying which had changed. It
  * counts only where it differs from the import before, so a field that the source never touched cannot
@@ -86,7 +93,7 @@ function changesTo(group: Group, timeline: readonly Event[]): Event[] {
     const values = valuesSetBy(event);
     if (event.kind !== "imported") return group.some((field) => field in values);
     const previous = imported;
-    imported = JSON.stringify(group.map((field) => values[field]));
+    imported = JSON.stringify(group.map((field) => valueIn(values, field)));
     return imported !== previous;
   });
 }

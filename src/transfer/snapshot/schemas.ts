@@ -31,10 +31,11 @@ const plainChange = z.looseObject({ from: z.nullish(plain), to: z.nullish(plain)
 const changes: Value<Changes, Record<string, unknown>> = {
   form: z.record(z.string(), z.unknown(), expected("an object")),
   read(given): Changes {
-    for (const field in given)
-      given[field] = within(field, () =>
-        parse(STRUCTURED[holdsOf(field) ?? ""] ?? plainChange, given[field]),
-      );
+    for (const field in given) {
+      const structure = STRUCTURED[holdsOf(field) ?? ""];
+      const change = within(field, () => parse(structure ?? plainChange, given[field]));
+      if (structure) given[field] = change;
+    }
     return given as Changes;
   },
 };

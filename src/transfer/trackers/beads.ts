@@ -1,8 +1,8 @@
 import { quote } from "../../errors";
-import { coerce, text } from "../../input/fields";
+import { text } from "../../input/fields";
 import { ignored, listOf, looseRecord, needed } from "../../input/schema";
 import { time } from "../../input/time";
-import { anyText, recordId } from "../../input/values";
+import { anyText, readNumber } from "../../input/values";
 import type { Priority, Status } from "../../model";
 import type { Issue, Tracker } from "./tracker";
 
@@ -34,7 +34,7 @@ const SHAPE = {
         .match(/\p{L}+/gu)
         ?.join("_") ?? word,
   ),
-  priority: text("text", (word) => recordId.read(coerce(recordId, word.replace(/^\s*p/i, "")) as number)),
+  priority: text("text", (word) => readNumber(word.replace(/^\s*p/i, ""))),
   assignee: anyText,
   labels: listOf(anyText),
   external_ref: anyText,
