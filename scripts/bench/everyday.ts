@@ -1,6 +1,7 @@
+import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildPackage } from "../build";
-import { BINARY, mustRun, ROOT } from "../scratch";
+import { BINARY, mustRun, ROOT, scratchFolder } from "../scratch";
 import { startServer, stop } from "../servers";
 import { againstFloor, floorTrials } from "./against-floor";
 import { interleave, millis, peakMemory, printTable, ROUNDS, ratio, type Trial, WARM_UP } from "./measure";
@@ -56,8 +57,14 @@ export async function benchBaseline(): Promise<void> {
   const baseline = process.env.BASELINE;
   if (!baseline) return;
   const trials: Record<string, Trial> = {};
+  // How a file came into the page cache moves its start-up by a tenth, so both are installed the same way.
+  const builds = Object.entries({ before: baseline, now: BINARY }).map(([build, binary]) => {
+    const copy = join(scratchFolder(), "pigeon");
+    copyFileSync(binary, copy);
+    return [build, copy] as const;
+  });
   for (const done of SIZES) {
-    for (const [build, pigeon] of Object.entries({ before: baseline, now: BINARY })) {
+    for (const [build, pigeon] of builds) {
       const own = trialsOf(pigeon, seededProject({ done, pending: ACTIVE }), done);
       for (const [name, trial] of Object.entries(own)) trials[`${name} ${done} ${build}`] = trial;
     }
