@@ -1,18 +1,4 @@
-import {
-  chmodSync,
-  closeSync,
-  copyFileSync,
-  existsSync,
-  fsyncSync,
-  mkdtempSync,
-  openSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import fs from "node:fs";
 import { dirname, join } from "node:path";
 import { invalid, systemCode } from "../errors";
 
@@ -20,49 +6,49 @@ import { invalid, systemCode } from "../errors";
 export function writeAtomically(path: string, chunks: Iterable<string>): void {
   const target = canonical(path);
   // Renaming over a device such as /dev/null would replace it.
-  if (statSync(path, { throwIfNoEntry: false })?.isFile() === false)
+  if (fs.statSync(path, { throwIfNoEntry: false })?.isFile() === false)
     throw invalid(`${path} is not a regular file.`, "Name a file, or print to stdout.");
-  if (!existsSync(dirname(target)))
+  if (!fs.existsSync(dirname(target)))
     throw invalid(`There is no folder ${dirname(target)}.`, "Create it first.");
   const draft = `${target}.${process.pid}.tmp`;
-  const descriptor = openSync(draft, "w", 0o600);
+  const descriptor = fs.openSync(draft, "w", 0o600);
   try {
     try {
-      for (const chunk of chunks) writeFileSync(descriptor, chunk);
-      fsyncSync(descriptor);
+      for (const chunk of chunks) fs.writeFileSync(descriptor, chunk);
+      fs.fsyncSync(descriptor);
     } finally {
-      closeSync(descriptor);
+      fs.closeSync(descriptor);
     }
-    renameSync(draft, target);
+    fs.renameSync(draft, target);
   } finally {
-    rmSync(draft, { force: true });
+    fs.rmSync(draft, { force: true });
   }
 }
 
 export function hasBytes(path: string): boolean {
-  return existsSync(path) && statSync(path).size > 0;
+  return fs.existsSync(path) && fs.statSync(path).size > 0;
 }
 
 /** Empty when there is no such file. */
 export function readText(path: string): string {
-  return hasBytes(path) ? new TextDecoder().decode(readFileSync(path)) : "";
+  return hasBytes(path) ? new TextDecoder().decode(fs.readFileSync(path)) : "";
 }
 
 /** One spelling for a path that may be reached through links. */
 export function canonical(path: string): string {
-  return existsSync(path) ? realpathSync(path) : path;
+  return fs.existsSync(path) ? fs.realpathSync(path) : path;
 }
 
 export function isSameFile(a: string, b: string): boolean {
-  const [first, second] = [a, b].map((path) => statSync(path, { throwIfNoEntry: false }));
+  const [first, second] = [a, b].map((path) => fs.statSync(path, { throwIfNoEntry: false }));
   return first !== undefined && first.ino === second?.ino && first.dev === second.dev;
 }
 
 /** Does nothing if `source` does not exist. */
 export function copyWritable(source: string, copy: string): void {
   try {
-    copyFileSync(source, copy);
-    chmodSync(copy, 0o600);
+    fs.copyFileSync(source, copy);
+    fs.chmodSync(copy, 0o600);
   } catch (error) {
     if (systemCode(error) !== "ENOENT") throw error;
   }
@@ -70,7 +56,7 @@ export function copyWritable(source: string, copy: string): void {
 
 export function createIfMissing(path: string, content: string, mode?: number): void {
   try {
-    writeFileSync(path, content, { flag: "wx", mode });
+    fs.writeFileSync(path, content, { flag: "wx", mode });
   } catch (error) {
     if (systemCode(error) !== "EEXIST") throw error;
   }
@@ -78,5 +64,5 @@ export function createIfMissing(path: string, content: string, mode?: number): v
 
 /** `node:os` is slow to load, and few commands need it. */
 export function temporaryFolder(purpose: string): string {
-  return mkdtempSync(join(process.getBuiltinModule("node:os").tmpdir(), `pigeon-${purpose}-`));
+  return fs.mkdtempSync(join(process.getBuiltinModule("node:os").tmpdir(), `pigeon-${purpose}-`));
 }
