@@ -37,7 +37,7 @@ const RULES: [files: RegExp, forbidden: RegExp, reason: string][] = [
     /\bconsole\.|\b(process|Bun)\.(env|stdout|stderr|exit)/,
     "commands and the database neither print nor read the environment",
   ],
-  [/^src\/(?!db\/|config\/save)/, /from "bun:sqlite"/, "reach the database through Drizzle"],
+  [/^src\/(?!db\/)/, /from "bun:sqlite"/, "reach the database through Drizzle"],
   [
     /^src\/(?!db\/|commands\/search\/text-index)/,
     /\bdb\.(all|get|values|run)\b|\bsqlite\.(run|prepare|query)\b/,

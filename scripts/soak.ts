@@ -8,7 +8,7 @@ import { seededRandom } from "./random";
 import { BINARY, type Env, isolatedEnv, mustRun, scratchFolder } from "./scratch";
 import { startServer, stop } from "./servers";
 
-/** CLI, remote and MCP workers share one queue while processes are killed at random. */
+/** CLI, remote and MCP workers share one queue while processes are killed, and the checkout is cleaned, at random. */
 
 type Step =
   | ["add", title: string]
@@ -22,15 +22,18 @@ type Send = (step: Step) => Promise<Reply | null>;
 type Place = { cwd: string; env: Env };
 
 const WORKERS_OF_EACH_KIND = 3;
-/** The failures that killing processes may rightly cause. */
+/** The failures that these faults may rightly cause. */
 const EXPECTED = ["network", "unconfirmed", "nothing_to_claim"];
 
 export async function soak(
   seconds: number,
   seed = 1,
-): Promise<{ acknowledged: number; kills: number; tasks: number }> {
+): Promise<Record<"acknowledged" | "kills" | "cleans" | "unconfirmed" | "tasks", number>> {
   const cwd = scratchFolder();
   const local = { cwd, env: isolatedEnv(cwd) };
+  mustRun(["git", "init", "--quiet"], local);
+  mustRun([BINARY, "init"], local);
+  let unconfirmed = 0;
   const random = seededRandom(seed);
   const deadline = Date.now() + seconds * 1000;
   const victims = new Set<() => void>();
@@ -43,6 +46,7 @@ export async function soak(
     const attempt = async (step: Step): Promise<Reply | null> => {
       const reply = await send(step);
       ok(!reply?.error || EXPECTED.includes(reply.error.code), `${by} ${step}: ${reply?.error?.message}`);
+      if (reply?.error?.code === "unconfirmed") unconfirmed++;
       if (reply?.task && !reply.alreadyDone)
         acknowledged.push(`${reply.task.id} ${reply.task.updatedAt} ${by}`);
       return reply;
@@ -74,13 +78,28 @@ export async function soak(
     }
   };
 
+  let cleans = 0;
+  const cleanAtRandom = async (): Promise<void> => {
+    for (; Date.now() < deadline; cleans++) {
+      await Bun.sleep(random() * 1000);
+      // It fails when a command is already putting the folder back.
+      await Bun.spawn(["git", "clean", "-ffdxq"], { ...local, stderr: "ignore" }).exited;
+    }
+  };
+
   const workers = Array.from({ length: WORKERS_OF_EACH_KIND }, (_, n) => [
     work(`cli${n}`, overCli(local, `cli${n}`, victims)),
     work(`remote${n}`, overCli(remote, `remote${n}`, victims)),
     overMcp(local, `mcp${n}`, victims, work),
   ]);
-  await Promise.all([...workers.flat(), killAtRandom()]).finally(() => stop(server.child));
-  return { acknowledged: acknowledged.length, kills, tasks: verify(local, acknowledged) };
+  await Promise.all([...workers.flat(), killAtRandom(), cleanAtRandom()]).finally(() => stop(server.child));
+  return {
+    acknowledged: acknowledged.length,
+    kills,
+    cleans,
+    unconfirmed,
+    tasks: verify(local, acknowledged),
+  };
 }
 
 /** Checks the queue against what the workers were told, and returns the number of tasks. */
@@ -157,8 +176,8 @@ async function overMcp(
 
 if (import.meta.main) {
   await buildBinary();
-  const { acknowledged, kills, tasks } = await soak(Number(process.argv[2] ?? 600));
+  const { acknowledged, kills, cleans, unconfirmed, tasks } = await soak(Number(process.argv[2] ?? 600));
   console.log(
-    `${tasks} tasks, ${acknowledged} acknowledged writes and ${kills} kills: none held twice, none lost, database sound.`,
+    `${tasks} tasks, ${acknowledged} acknowledged writes, ${unconfirmed} unconfirmed, ${kills} kills and ${cleans} cleans: none held twice, none lost, database sound.`,
   );
 }

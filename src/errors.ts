@@ -80,6 +80,11 @@ export function systemCode(error: unknown): string {
   return error instanceof Error && "code" in error ? String(error.code) : "";
 }
 
+/** Another process holds a lock that SQLite needs. */
+export function isBusy(error: unknown): boolean {
+  return systemCode(error).startsWith("SQLITE_BUSY");
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

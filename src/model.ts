@@ -132,6 +132,8 @@ export const EVENT_KINDS = [
   "done",
   "reopened",
   "imported",
+  "overruled",
+  "restored",
   "freed",
   "held",
   "messaged",

@@ -8,16 +8,17 @@ import { unprivileged } from "./support/unprivileged";
 
 setDefaultTimeout(TIMEOUT_MS);
 
-function used() {
-  const p = project();
+function used(options) {
+  const p = project(options);
   p.ok("add", "precious");
   return p;
 }
 
-test("a short soak with random kills holds no task twice and loses nothing", async () => {
-  const { acknowledged, kills } = await soak(6);
+test("a short soak with random kills and cleans holds no task twice and loses nothing", async () => {
+  const { acknowledged, kills, cleans } = await soak(6);
   expect(acknowledged).toBeGreaterThan(0);
   expect(kills).toBeGreaterThan(0);
+  expect(cleans).toBeGreaterThan(0);
 });
 
 test("a write that the disk has no room for fails clearly and leaves the queue as it was", () => {
@@ -58,8 +59,8 @@ test("a corrupt queue is reported by name and left as it is", () => {
   expect(readFileSync(p.db)).toEqual(damaged);
 });
 
-test("a server whose queue is deleted refuses writes, and the rescued copy restores everything", async () => {
-  const host = used().with({ TMPDIR: project().home });
+test("outside Git, a server whose queue is deleted refuses writes, and the rescued copy restores everything", async () => {
+  const host = used({ git: false }).with({ TMPDIR: project().home });
   const { client } = await serving(host);
   client.ok("add", "only in the log");
   rmSync(dirname(host.db), { recursive: true });

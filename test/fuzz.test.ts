@@ -45,10 +45,14 @@ function orRefused(parse) {
   try {
     return parse();
   } catch (error) {
-    expect(error).toBeInstanceOf(PigeonError);
-    expect(error.code).toBe("invalid_input");
-    return null;
+    return expectRefusal(error);
   }
+}
+
+function expectRefusal(error) {
+  expect(error).toBeInstanceOf(PigeonError);
+  expect(error.code).toBe("invalid_input");
+  return null;
 }
 
 function sampleQueue() {
@@ -96,8 +100,10 @@ test("any command line is parsed or refused with a message", async () => {
       value,
       fc.tuple(flag, value).map((pair) => pair.join("=")),
     );
-    const property = fc.property(fc.array(word, { maxLength: 4 }), (argv) => {
-      orRefused(() => command.setup({ args: readWords(argv, args, "pigeon"), data: {} }));
+    const property = fc.asyncProperty(fc.array(word, { maxLength: 4 }), async (argv) => {
+      const words = orRefused(() => readWords(argv, args, "pigeon"));
+      if (!words || Object.values(words).flat().includes("-")) return;
+      await command.setup({ args: words, data: {} }).catch(expectRefusal);
     });
     await fc.assert(property, { seed: 11, numRuns: 200 });
   }

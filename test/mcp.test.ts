@@ -88,7 +88,7 @@ test("moveCard keeps each move's guarantees, and every failure is structured", a
   });
   expect((await ana.fails(...move("done", { cardId: 9 }))).code).toBe("not_found");
   expect((await ana.fails("runTool", { tool: "planCrd" })).hint).toContain("planCard");
-  expect((await ana.fails("runTool", { tool: "listTasks", params: { limit: "2" } })).message).toContain(
+  expect((await ana.fails("runTool", { tool: "listTasks", params: { limit: "two" } })).message).toContain(
     "limit",
   );
 });

@@ -270,3 +270,65 @@ test("a merge that frees a task says so, and a merged handoff's brief includes w
   });
   expect(a.call(briefMe).changes.items).toContainEqual(expect.objectContaining({ kind: "added", taskId: 2 }));
 });
+
+/** Two copies of one task, each with its own steps, merged in both directions. */
+function bothWays(left, right) {
+  const a = play(memoryQueue(), [[addTask, { title: "t" }]]);
+  const b = play(copyOf(a), right, 20);
+  play(a, left, 10);
+  const [fromA, fromB] = [exported(a), exported(b)];
+  const [{ conflicts }] = [mergeInto(a, fromB), mergeInto(b, fromA)];
+  expect(content(a)).toEqual(content(b));
+  expect(mergeInto(a, fromB).conflicts).toEqual([]);
+  return { conflicts, ...a.call(showTask, { id: 1 }) };
+}
+
+const move = (to, by) => [moveTask, { id: 1, to, by, intent: "i" }];
+
+test.each([[[move("claimed", "bob")]], [[move("blocked")]], [[move("claimed", "bob"), move("pending")]]])(
+  "a later move in a stale copy does not undo finished work, and is reported and noted (%#)",
+  (stale) => {
+    const { task, conflicts, history } = bothWays([move("claimed", "ana"), move("done", "ana")], stale);
+    expect(task).toMatchObject({ status: "done", claimedBy: "ana" });
+    expect(conflicts).toMatchObject([
+      { field: "status", kept: "local", reason: "finished" },
+      { field: "claimedBy", local: "ana" },
+    ]);
+    expect(history.map(({ text }) => text).join()).toContain('it stays "done"');
+  },
+);
+
+test("a later reopen does undo finished work, and so the claim that follows it stands", () => {
+  const { task } = bothWays([move("done")], [move("done"), move("pending"), move("claimed", "bob")]);
+  expect(task).toMatchObject({ status: "claimed", claimedBy: "bob" });
+});
+
+test("an owner, a first note and a handoff's text that give way are all reported", () => {
+  const steps = (by) => [move("claimed", by), [updateTask, { id: 1, note: by }]];
+  expect(bothWays(steps("ana"), steps("bob")).conflicts).toEqual([
+    { id: 1, field: "claimedBy", kept: "incoming", local: "ana", incoming: "bob" },
+    { id: 1, field: "note", kept: "incoming", local: "ana", incoming: "bob" },
+  ]);
+  const a = play(memoryQueue(), [[storeHandoff, { summary: "s" }]]);
+  const b = play(copyOf(a), [[editHandoff, { id: 1, summary: "later" }]], 20);
+  play(a, [[editHandoff, { id: 1, summary: "earlier" }]], 10);
+  expect(mergeInto(a, exported(b)).conflicts).toMatchObject([
+    { kind: "handoffs", local: "earlier", kept: "incoming" },
+  ]);
+});
+
+test("a text that was edited in the file and is not taken is reported, and kept in the history", () => {
+  const a = play(memoryQueue(), [
+    [addMessage, { body: "said" }],
+    [addDecision, { text: "said" }],
+    [storeHandoff, { summary: "said" }],
+  ]);
+  const edited = exported(a).replaceAll('"said"', '"retyped"');
+  expect(mergeInto(a, edited).conflicts.map(({ kind }) => kind)).toEqual([
+    "messages",
+    "handoffs",
+    "decisions",
+  ]);
+  expect(rows(a, "select * from events where text like '%retyped%'")).toHaveLength(3);
+  expect(mergeInto(a, edited).events.added).toBe(0);
+});

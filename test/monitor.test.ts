@@ -1,5 +1,4 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
-import { rmSync } from "node:fs";
 import * as fc from "fast-check";
 import { addTask } from "../src/commands/tasks/edit";
 import { decodeKeys } from "../src/monitor/keys";
@@ -181,7 +180,7 @@ const ENDINGS = {
   "Ctrl-Z": (shell) => shell.type("\x1a"),
   SIGTERM: (shell, p) => p.sh(`kill -TERM $(pgrep -P ${shell.child.pid})`),
   SIGTSTP: (shell, p) => p.sh(`kill -TSTP $(pgrep -P ${shell.child.pid})`),
-  "a failure": (_, p) => rmSync(p.db),
+  "a failure": (_, p) => p.sh("rm -rf .git/pigeon .pigeon"),
 };
 
 test.each(Object.keys(ENDINGS))("the terminal is restored after %s", async (ending) => {

@@ -198,3 +198,56 @@ test("a GitHub export with fewer fields clears nothing, and what is imported can
   });
   expect(project().sh("pigeon snapshot import --file -", p.ok("snapshot", "export")).code).toBe(0);
 });
+
+test("a GitHub issue keeps its number where that is free, so a commit finds it, and the rest are reported", () => {
+  const p = project();
+  p.ok("add", "mine");
+  const url = (repo, number) => `https://github.com/o/${repo}/issues/${number}`;
+  const issue = (repo, number, more) => ({
+    number,
+    title: `${repo}${number}`,
+    url: url(repo, number),
+    createdAt: "2026-01-01",
+    ...more,
+  });
+  const file = JSON.stringify([
+    issue("a", 57, { blockedBy: [url("a", 1)] }),
+    issue("a", 1),
+    issue("b", 57),
+    issue("a", 3, { number: undefined }),
+  ]);
+  expect(importing(p, "github", file, "--apply").remapped).toEqual([
+    { kind: "tasks", from: 1, to: 58 },
+    { kind: "tasks", from: 57, to: 59 },
+  ]);
+  expect(p.json("list").tasks).toMatchObject([
+    { id: 1 },
+    { id: 3, title: "a3" },
+    { id: 57, title: "a57", after: [58] },
+    { title: "a1" },
+    { title: "b57" },
+  ]);
+  p.git("commit", "--allow-empty", "-m", "Fixes #57");
+  expect(p.json("sync-git").linked).toMatchObject([{ taskId: 57 }]);
+  expect(importing(p, "github", file, "--apply").tasks.added).toBe(0);
+});
+
+test("work finished here outlasts a later claim at the source, but not a reopening there", () => {
+  const p = project();
+  const statusAfter = (status, year) => {
+    importing(
+      p,
+      "beads",
+      jsonLines({ id: "bd-1", title: "t", status, updated_at: `${year}-01-01` }),
+      "--apply",
+    );
+    return p.json("show", "1").task.status;
+  };
+  statusAfter("open", 2020);
+  p.ok("done", "1");
+  expect([statusAfter("in_progress", 2097), statusAfter("closed", 2098), statusAfter("open", 2099)]).toEqual([
+    "done",
+    "done",
+    "pending",
+  ]);
+});

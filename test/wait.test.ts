@@ -139,8 +139,8 @@ test("without a terminal, monitor prints plain frames and --once prints one", as
   expect(monitor.seen.out).not.toContain("\x1b");
 });
 
-test("a queue deleted under a watcher ends it with a message, and its content is rescued", async () => {
-  const p = project();
+test("outside Git, a queue deleted under a watcher ends it with a message, and its content is rescued", async () => {
+  const p = project({ git: false });
   p.ok("add", "precious");
   const watcher = p.with({ TMPDIR: p.home }).start("watch");
   await eventually(() => watcher.seen.out.includes("precious"));

@@ -54,8 +54,12 @@ export function command<F extends Fields>(
           toArg(field, positional.includes(key)),
         ]),
       ),
-    setup({ args: words, data }): void {
-      data.args = parseWords(words as Words, fields, positional);
+    async setup({ args, data }): Promise<void> {
+      const piped = Object.values(args).flat().includes("-");
+      const words = piped
+        ? await (await import("./input-file")).withStdin(args as Words, fields)
+        : (args as Words);
+      data.args = parseWords(words, fields, positional);
     },
     async run({ data }): Promise<number> {
       const { args, json }: { args: Parsed<F>; json: boolean } = data;
@@ -119,7 +123,10 @@ export async function printReport(report: Report, json: boolean): Promise<number
 
 function toArg({ value, about, required }: Field, positional: boolean): ArgDef {
   const { form, placeholder } = value;
-  const common = { description: form === "repeated" ? `${about} (repeatable)` : about, required };
+  const common = {
+    description: about + (form === "repeated" ? " (repeatable)" : value.long ? "; - for stdin" : ""),
+    required,
+  };
   if (positional) return { ...common, type: "positional", ...(isList(value) && { valueHint: VARIADIC }) };
   return form === "switch"
     ? { ...common, type: "boolean" }

@@ -49,12 +49,13 @@ export const config = command({
     if (changed.length === 0) return showConfig();
 
     // Only the paths are resolved first, so that a bad value in a file can be replaced.
-    const paths = findPaths();
+    const paths = findPaths(notify);
     const scope = args.user ? "user" : "project";
     const path = args.user ? paths.userConfig : paths.projectConfig;
     saveConfig(path, edits);
 
-    const settings = settingsIfValid();
+    // Loading them again also keeps a spare of the new file.
+    const settings = settingsIfValid(notify);
     for (const key of changed) {
       const { source = scope, origin } = settings?.[key] ?? {};
       if (source !== scope && source !== "default") notify(`${key} still comes from ${origin}.`);
@@ -81,7 +82,7 @@ function editsFrom(args: Parsed<typeof fields>): ConfigEdits {
 }
 
 function showConfig(): Report {
-  const settings = loadSettings();
+  const settings = loadSettings({}, notify);
   const { projectConfig, userConfig, localOnly } = settings;
   const config = shownConfig(settings);
   return {

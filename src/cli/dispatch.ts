@@ -16,7 +16,7 @@ export async function dispatch(argv: readonly string[], json: boolean): Promise<
   const words = cmd.run && readWords(rawArgs, await resolved(cmd.args), usage);
   if (!words || words.help) return printReport(await (await import("./help")).helpReport(cmd, usage), json);
   const context = { cmd, rawArgs, args: words as ParsedArgs, data: { json } };
-  cmd.setup?.(context);
+  await cmd.setup?.(context);
   return cmd.run?.(context);
 }
 

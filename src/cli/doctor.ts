@@ -5,6 +5,7 @@ import type { Finding } from "../doctor/finding";
 import { type Fact, factLines } from "../output/facts";
 import type { Screen, Tone } from "../output/screen";
 import { pathFacts, remoteFact, settingFacts, shownConfig } from "../output/settings";
+import { notify } from "../output/stream";
 import { command, type Report } from "./command";
 
 const MARKS: Record<Finding["level"], [mark: string, tone: Tone]> = {
@@ -18,7 +19,7 @@ export const doctor = command({
   examples: ["pigeon doctor"],
   fields: {},
   async run(): Promise<Report> {
-    const { ok, paths, settings, findings } = await diagnose();
+    const { ok, paths, settings, findings } = await diagnose(notify);
     const config = settings && shownConfig(settings);
     const { projectConfig, userConfig } = paths;
     const remote = settings && remoteOf(settings);

@@ -2,18 +2,42 @@ import { isUtf8 } from "node:buffer";
 import { statSync } from "node:fs";
 import { expandPath } from "../config/settings";
 import { invalid, messageOf, systemCode } from "../errors";
+import { type Fields, flagOf } from "../input/fields";
+import { LIMITS } from "../input/values";
+import type { Words } from "./arguments";
 
 export const MAX_INPUT_BYTES = 512 * 1024 * 1024;
+const FILE_LIMIT = { bytes: MAX_INPUT_BYTES, described: "512 MiB" };
+const TEXT_LIMIT = {
+  bytes: 4 * LIMITS.text + 8,
+  described: `${LIMITS.text.toLocaleString("en")} characters`,
+};
+
+/** The words of a command line, with standard input in place of a long text that was given as "-". */
+export async function withStdin(words: Words, fields: Fields): Promise<Words> {
+  const dashed = Object.keys(fields).filter((key) => words[flagOf(fields, key)]?.join() === "-");
+  const key = dashed.find((candidate) => fields[candidate]?.value.long);
+  if (key === undefined) return words;
+  if (dashed.some((other) => other !== key && fields[other]?.role === "source"))
+    throw invalid("Standard input can be read only once.", "Give - for the file or for the text.");
+  const text = new TextDecoder()
+    .decode(await readInputFile("-", TEXT_LIMIT))
+    .replaceAll("\r\n", "\n")
+    .trimEnd();
+  // A pipe that failed must not clear a note.
+  if (!text) throw invalid("Standard input is empty.", "Pipe the text in, or give it in place of the dash.");
+  return { ...words, [flagOf(fields, key)]: [text] };
+}
 
 /** The UTF-8 content of a file, or of standard input for "-". */
-export async function readInputFile(path: string): Promise<Uint8Array> {
+export async function readInputFile(path: string, limit = FILE_LIMIT): Promise<Uint8Array> {
   const name = nameOf(path);
   const file = path === "-" ? Bun.stdin : Bun.file(expandPath(path));
-  const tooLarge = invalid(`${name} is over the limit of 512 MiB.`, "Split it.");
-  if (Number.isFinite(file.size) && file.size > MAX_INPUT_BYTES) throw tooLarge;
+  const tooLarge = invalid(`${name} is over the limit of ${limit.described}.`, "Split it.");
+  if (Number.isFinite(file.size) && file.size > limit.bytes) throw tooLarge;
   const bytes = await (Number.isFinite(file.size) && file.size > 0
     ? file.bytes()
-    : drain(file.stream())
+    : drain(file.stream(), limit.bytes)
   ).catch((error: unknown) => {
     const cause = systemCode(error) === "ENOENT" ? "there is no such file" : messageOf(error);
     throw invalid(`Cannot read ${name}: ${cause}.`, "Check the path.");
@@ -27,12 +51,12 @@ export async function readInputFile(path: string): Promise<Uint8Array> {
 }
 
 /** A pipe has no size to check beforehand. Null once it passes the limit. */
-async function drain(stream: ReadableStream<Uint8Array>): Promise<Uint8Array | null> {
+async function drain(stream: ReadableStream<Uint8Array>, limit: number): Promise<Uint8Array | null> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of stream) {
     size += chunk.length;
-    if (size > MAX_INPUT_BYTES) return null;
+    if (size > limit) return null;
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);

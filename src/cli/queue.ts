@@ -1,5 +1,6 @@
 import { initQueue, queueStatus } from "../commands/queue/status";
 import { remoteOf } from "../config/settings";
+import { optional, toggle } from "../input/fields";
 import { by } from "../input/values";
 import { hasBytes } from "../lib/file-system";
 import { type Fact, factLines } from "../output/facts";
@@ -27,11 +28,17 @@ export const status = command({
 
 export const init = command({
   summary: initQueue.summary,
-  examples: ["pigeon init"],
-  fields: {},
-  async run({ session }): Promise<Report> {
-    const data = { ...(await session.call(initQueue, {})), remote: remoteOf(session.settings()) };
-    return { data, lines: () => [`Queue ready at ${oneLine(data.remote ?? data.db)}`] };
+  examples: ["pigeon init", "pigeon init --fresh"],
+  fields: { fresh: optional(toggle, "Start again with an empty queue, keeping the old one as a backup") },
+  async run({ args, session }): Promise<Report> {
+    const replaced = args.fresh ? await (await import("./transfer/backups")).startAfresh(session) : null;
+    const data = {
+      ...(await session.call(initQueue, {})),
+      remote: remoteOf(session.settings()),
+      ...replaced,
+    };
+    const kept = replaced?.previous ? [`The old queue is kept at ${replaced.previous}`] : [];
+    return { data, lines: () => [`Queue ready at ${data.remote ?? data.db}`, ...kept].map(oneLine) };
   },
 });
 

@@ -4,7 +4,7 @@ import { LocalQueue } from "./local";
 
 export interface ClientOptions {
   settings: Settings;
-  /** For a command that keeps running, and may outlive the queue's file. */
+  /** For a command that keeps running, and keeps the queue open. */
   lasting?: boolean;
   /** Told what the user should know, such as that a call has just created the queue. */
   onNotice?: (text: string) => void;

@@ -1,40 +1,53 @@
 import type { ChangeList } from "../commands/changes/changes";
 import type { ChangeQuery, Client, Patience } from "../commands/client";
-import type { Operation, Project } from "../commands/operation";
+import type { Access, Operation, Project } from "../commands/operation";
 import { runOperation } from "../commands/run";
-import { projectOf } from "../config/settings";
-import type { Connection } from "../db/connection";
+import { filesOf, type Paths, projectOf } from "../config/settings";
+import { keepConfig } from "../config/spare-config";
+import type { Reason } from "../db/backups";
+import { type Connection, LOCK_WAIT_MS } from "../db/connection";
 import { withCopyOf } from "../db/copy";
-import { makeFolderFor } from "../db/folder";
-import { Lease } from "../db/lease";
-import { createQueue, emptyQueue, explainStorageError, openQueue, schemaVersion } from "../db/open";
+import { explainStorageError, lockedOut, lockTimeout } from "../db/failures";
+import { emptyQueue } from "../db/open";
+import { QueueFile } from "../db/queue-file";
 import { systemCode } from "../errors";
 import type { Fields, Input } from "../input/fields";
+import { hasBytes } from "../lib/file-system";
+import { pause } from "../lib/pause";
 import type { ClientOptions } from "./connect";
 import type { Parking } from "./parking";
 
+const CATCH_UP_MS = 400;
+const LONGEST_RETRY_MS = 25;
+
 /** A queue in a file on this machine. Reads create nothing; the first write that succeeds creates it. */
-export class LocalQueue implements Client {
+export class LocalQueue implements Client, Access {
   readonly place: string;
   readonly project: Project;
-  readonly #options: ClientOptions;
-  #connection: Connection | null = null;
-  #lease?: Lease;
-  #loss?: { error: Error; reported: boolean };
+  readonly file: QueueFile;
+  readonly #timer?: Timer;
   #parking?: Parking;
-  #writes = 0;
 
-  constructor(options: ClientOptions) {
-    this.place = options.settings.db.value;
-    this.project = projectOf(options.settings);
-    this.#options = options;
+  constructor({ settings, lasting, onNotice = () => {} }: ClientOptions) {
+    this.place = settings.db.value;
+    this.project = projectOf(settings);
+    this.file = queueFileAt(settings, onNotice);
+    // People copy the file alone, and while it is held open nothing else would empty the log.
+    if (lasting) this.#timer = setInterval(() => this.file.catchUp(), CATCH_UP_MS).unref();
   }
 
-  async call<F extends Fields, Result>(operation: Operation<F, Result>, input: Input<F>): Promise<Result> {
-    const { project } = this;
-    return this.use(operation.writes, (connection) =>
-      runOperation({ connection, operation, input, project }),
-    );
+  async call<F extends Fields, Result>(
+    operation: Operation<F, Result>,
+    input: Input<F>,
+    patience?: Patience,
+  ): Promise<Result> {
+    const work = (connection: Connection): Result =>
+      runOperation({ connection, operation, input, project: this.project });
+    operation.upkeep?.(this);
+    if (!operation.writes) return this.read(work);
+    // With no queue yet, the write is tried on an empty one before any file is made.
+    if (!hasBytes(this.place)) this.read((connection) => this.file.isOpen || work(connection));
+    return this.write(work, patience);
   }
 
   async changes(query: ChangeQuery, patience: Patience): Promise<ChangeList> {
@@ -43,77 +56,60 @@ export class LocalQueue implements Client {
     return this.#parking.changes(query, patience);
   }
 
-  /** Runs `work` on the queue. If there is none, `work` is tried on an empty one before any file is made. */
-  use<Result>(writes: boolean, work: (connection: Connection) => Result, { rehearse = true } = {}): Result {
+  read<Result>(work: (connection: Connection) => Result): Result {
     try {
-      const reused = this.#connection;
-      const connection = this.#open();
-      // The caller hears of a lost file at least once, and for as long as there is none in its place.
-      if (this.#loss && !(connection && this.#loss.reported)) {
-        this.#loss.reported = true;
-        throw this.#loss.error;
-      }
-      // A newer Pigeon may have upgraded the file since it was opened.
-      if (writes && reused && connection) schemaVersion(connection, this.place);
-      if (!writes) return connection ? work(connection) : onEmptyQueue(work);
-      if (!connection && rehearse) onEmptyQueue(work);
-      const result = work(connection ?? this.#create());
-      // Null is a write that found the lock taken and did nothing.
-      if (result !== null) this.#writes++;
+      const connection = this.file.current();
+      if (connection) return work(connection);
+      using empty = emptyQueue();
+      return work(empty);
+    } catch (error) {
+      // Even a read makes files beside the queue, which a read-only folder or a full disk does not allow.
+      const readable = !this.#timer && /^SQLITE_(CANTOPEN|READONLY|IOERR_SHM)/.test(systemCode(error));
+      if (readable && !this.file.isOpen && hasBytes(this.place)) return withCopyOf(this.place, work);
+      throw explainStorageError(error, this.place);
+    }
+  }
+
+  /** Waits for the lock without blocking, so that timeouts and signals are heard meanwhile. */
+  async write<Result>(
+    work: (connection: Connection) => Result,
+    options: Partial<Patience> & { backUp?: Reason } = {},
+  ): Promise<Result> {
+    const { timeoutMs = LOCK_WAIT_MS, signal, backUp } = options;
+    const start = performance.now();
+    for (let attempt = 1; ; attempt++) {
+      signal?.throwIfAborted();
+      const result = this.tryWrite(work, backUp);
+      if (result !== null) return result;
+      const waited = performance.now() - start;
+      if (waited >= LOCK_WAIT_MS) throw lockedOut(this.place);
+      if (waited >= timeoutMs) throw lockTimeout();
+      await pause(1 + Math.random() * Math.min(attempt, LONGEST_RETRY_MS), signal);
+    }
+  }
+
+  tryWrite<Result>(work: (connection: Connection) => Result, backUp?: Reason): Result | null {
+    try {
+      const result = this.file.tryWrite(work, backUp);
       this.#parking?.check();
       return result;
     } catch (error) {
-      // Even a read makes files beside the queue, which a read-only folder or a full disk does not allow.
-      const readable =
-        !writes && !this.#options.lasting && /^SQLITE_(CANTOPEN|READONLY|IOERR_SHM)/.test(systemCode(error));
-      if (readable && !this.#connection) return withCopyOf(this.place, work);
       throw explainStorageError(error, this.place);
     }
   }
 
   /** Differs after any commit. SQLite's `data_version` counts only other connections' commits. */
   revision(): string {
-    return `${this.#open()?.pragma("data_version")} ${this.#writes}`;
+    return `${this.file.refresh()?.pragma("data_version")} ${this.file.generation}`;
   }
 
   close(): void {
-    try {
-      // Two processes that close at the same moment can each leave the log to the other.
-      if (this.#writes > 0) this.#connection?.pragma("wal_checkpoint(passive)");
-    } catch {
-      // The write is already safe in the log, and the next process folds it in.
-    }
-    this.#connection?.close();
-    this.#connection = null;
-  }
-
-  #open(): Connection | null {
-    if (this.#connection && this.#lease?.held === false) {
-      this.#loss = { error: this.#lease.rescue(this.#connection), reported: false };
-      this.#connection.close();
-      this.#connection = null;
-      this.#writes++;
-    }
-    return this.#connection ?? this.#adopt(openQueue(this.place));
-  }
-
-  #create(): Connection {
-    makeFolderFor(this.place);
-    const { connection, created } = createQueue(this.place);
-    if (created) this.#options.onNotice?.(`Created a new queue at ${this.place}`);
-    return this.#adopt(connection);
-  }
-
-  #adopt<C extends Connection | null>(connection: C): C {
-    this.#connection = connection;
-    if (connection && this.#options.lasting) {
-      this.#lease = new Lease(this.place);
-    }
-    return connection;
+    clearInterval(this.#timer);
+    this.file.close();
   }
 }
 
-function onEmptyQueue<Result>(work: (connection: Connection) => Result): Result {
-  using connection = emptyQueue();
-  return work(connection);
+export function queueFileAt(paths: Paths, onNotice: (text: string) => void): QueueFile {
+  // The config comes back first: once the folder is there, a missing config counts as removed on purpose.
+  return new QueueFile(filesOf(paths), { onNotice, beforeReturn: () => keepConfig(paths, onNotice) });
 }

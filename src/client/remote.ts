@@ -2,11 +2,12 @@ import { type Treaty, treaty } from "@elysiajs/eden";
 import type { ChangeList } from "../commands/changes/changes";
 import type { ChangeQuery, Client, Patience } from "../commands/client";
 import type { Operation } from "../commands/operation";
+import { LOCK_WAIT_MS } from "../db/connection";
 import { type Failure, fromFailure, invalid, PigeonError, systemCode } from "../errors";
 import type { Fields, Input } from "../input/fields";
 import { isRecord } from "../lib/collections";
 import { pause } from "../lib/pause";
-import { MAX_POLL_MS, PROTOCOL, PROTOCOL_HEADER } from "../server/protocol";
+import { LOCK_WAIT_HEADER, MAX_POLL_MS, PROTOCOL, PROTOCOL_HEADER } from "../server/protocol";
 import type { App } from "../server/serve";
 import type { ClientOptions } from "./connect";
 import { mustWithholdToken, WITHHELD } from "./token";
@@ -14,6 +15,7 @@ import { mustWithholdToken, WITHHELD } from "./token";
 const ANSWER_MS = 5000;
 const RESEND_FOR_MS = 15_000;
 const RETRY_PAUSE_MS = 200;
+const LOCK_SLICE_MS = 200;
 /** Failures that come before any request has left this machine. */
 const NEVER_SENT =
   /^(ConnectionRefused|ECONNREFUSED|FailedToOpenSocket|ENOTFOUND|EHOSTUNREACH|ENETUNREACH)$|CERT/;
@@ -55,8 +57,31 @@ export class RemoteQueue implements Client {
     });
   }
 
+  /** With patience, the server is asked to wait only briefly each time. Hanging up instead could strand a claim. */
+  async call<F extends Fields, Result>(
+    operation: Operation<F, Result>,
+    input: Input<F>,
+    patience?: Patience,
+  ): Promise<Result> {
+    if (!patience) return this.#callOnce(operation, input);
+    const deadline = performance.now() + Math.min(patience.timeoutMs, LOCK_WAIT_MS);
+    for (;;) {
+      patience.signal?.throwIfAborted();
+      try {
+        return await this.#callOnce(operation, input, Math.min(deadline - performance.now(), LOCK_SLICE_MS));
+      } catch (error) {
+        if (!(error instanceof PigeonError && error.code === "timeout") || performance.now() >= deadline)
+          throw error;
+      }
+    }
+  }
+
   /** When a reply is lost it sends again, under the same key, and the server repeats its first answer. */
-  async call<F extends Fields, Result>(operation: Operation<F, Result>, input: Input<F>): Promise<Result> {
+  async #callOnce<F extends Fields, Result>(
+    operation: Operation<F, Result>,
+    input: Input<F>,
+    lockWaitMs?: number,
+  ): Promise<Result> {
     const { name, writes } = operation;
     const body = writes
       ? { input, key: Bun.randomUUIDv7(), require: this.#options.settings.require.value }
@@ -65,8 +90,11 @@ export class RemoteQueue implements Client {
     for (let sent = false; ; await pause(RETRY_PAUSE_MS)) {
       try {
         const patience = { timeoutMs: sent ? deadline - performance.now() : ANSWER_MS };
+        // A request that may have been applied must wait to learn whether it was.
+        const headers =
+          lockWaitMs === undefined || sent ? {} : { [LOCK_WAIT_HEADER]: String(Math.ceil(lockWaitMs)) };
         return (await this.#send(
-          (fetch) => this.#api.operations({ name }).post(body, { fetch }),
+          (fetch) => this.#api.operations({ name }).post(body, { fetch, headers }),
           patience,
         )) as Result;
       } catch (error) {

@@ -23,7 +23,7 @@ export class Session {
 
   /** A failure is not remembered, so a long-lived command recovers once its config is fixed. */
   settings(): Settings {
-    this.#settings ??= loadSettings(this.#overrides);
+    this.#settings ??= loadSettings(this.#overrides, (text) => this.onNotice(text));
     return this.#settings;
   }
 

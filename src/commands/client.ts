@@ -13,7 +13,12 @@ export interface Patience {
 export interface Client {
   /** The queue's path, or its server's address. */
   readonly place: string;
-  call<F extends Fields, Result>(operation: Operation<F, Result>, input: Input<F>): Promise<Result>;
+  /** A write waits for the lock, within `patience`. When that runs out it fails as a timeout, having done nothing. */
+  call<F extends Fields, Result>(
+    operation: Operation<F, Result>,
+    input: Input<F>,
+    patience?: Patience,
+  ): Promise<Result>;
   /** Like calling `listChanges`, but an empty answer is held back until patience runs out, or a server's does. */
   changes(query: ChangeQuery, patience: Patience): Promise<ChangeList>;
   close(): void;

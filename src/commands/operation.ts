@@ -17,6 +17,13 @@ export interface Context {
   project: Project;
 }
 
+/** Direct use of a local queue. */
+export interface Access {
+  read<Result>(work: (connection: Connection) => Result): Result;
+  /** One transaction. Null, at once, if another process is writing. */
+  tryWrite<Result>(work: (connection: Connection) => Result): Result | null;
+}
+
 /** One thing Pigeon can do to a queue. It neither prints nor reads the environment. */
 export interface Operation<F extends Fields = Fields, Result = object, Name extends string = string> {
   name: Name;
@@ -26,7 +33,7 @@ export interface Operation<F extends Fields = Fields, Result = object, Name exte
   policy?: string;
   input: F;
   /** Maintains an index first, outside the transaction. The result must not depend on it. */
-  upkeep?(connection: Connection): void;
+  upkeep?(queue: Access): void;
   run(options: Context & { input: Parsed<F> }): Result;
 }
 

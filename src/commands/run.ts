@@ -13,7 +13,6 @@ export function runOperation<F extends Fields, Result>(options: {
   const { connection, operation, project } = options;
   const input = readFields(operation.input, options.input);
   enforceRequirements({ prefix: operation.policy, input, keys: project.require });
-  operation.upkeep?.(connection);
   return connection.transaction(operation.writes ? "write" : "read", () =>
     operation.run({ db: connection.db, now: new Date().toISOString(), project, input }),
   );

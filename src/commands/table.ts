@@ -6,6 +6,7 @@ import { briefMe } from "./handoffs/brief";
 import { deleteHandoff, editHandoff, listHandoffs, loadHandoff, storeHandoff } from "./handoffs/handoffs";
 import { ackMessage, addMessage, listMessages, replyToMessage, resolveMessage } from "./messages/messages";
 import type { Operation } from "./operation";
+import { rebuildDerived } from "./queue/derived";
 import { initQueue, projectRules, queueStatus } from "./queue/status";
 import { search } from "./search/search";
 import { addTasks, releaseStale } from "./tasks/bulk";
@@ -28,7 +29,7 @@ export const CATEGORIES = {
   /** Parts of `moveTask` and of the routines, which the catalog need not list again. */
   internal: [
     ...[releaseTask, blockTask, finishTask, reopenTask, undoClaim, initQueue, projectRules],
-    ...[listChanges, markAnnounced, storeHandoff, linkCommits, oldestTaskTime],
+    ...[listChanges, markAnnounced, storeHandoff, linkCommits, oldestTaskTime, rebuildDerived],
   ],
 };
 

@@ -1,4 +1,5 @@
-import { basename, dirname, join, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { PigeonError, systemCode } from "../errors";
 import { hasBytes, readText } from "../lib/file-system";
 
@@ -36,8 +37,29 @@ export function findRepository(start: string): Repository | null {
 export function nearestProject(start: string): string | undefined {
   return ancestors(start).find((folder) => {
     const db = queueIn(folder);
-    return hasBytes(db) || hasBytes(projectConfigFor(db));
+    return existsSync(db) || hasBytes(projectConfigFor(db));
   });
+}
+
+/**
+ * The folder in Git's directory that keeps what a checkout's `.pigeon` folder must not lose. It takes a real
+ * `.git`: a clone can hold a folder that poses as a repository, but never that.
+ */
+export function safeFor(folder: string): string | null {
+  const checkout = dirname(folder);
+  const gitDir = basename(folder) === ".pigeon" ? dotGitOf(checkout) : null;
+  return gitDir && hasBytes(join(gitDir, "HEAD")) ? join(gitDir, "pigeon") : null;
+}
+
+/** In Git's directory where there is one, and otherwise, or if that cannot be written, beside the queue. */
+export function backupFoldersFor(db: string, safe: string | null): string[] {
+  const beside = `${db}.backups`;
+  if (safe) return [join(safe, "backups"), beside];
+  for (const folder of ancestors(dirname(db))) {
+    const around = safeFor(join(folder, ".pigeon"));
+    if (around) return [join(around, "other-backups", encodeURIComponent(relative(folder, db))), beside];
+  }
+  return [beside];
 }
 
 export function ancestors(start: string): string[] {
@@ -45,16 +67,25 @@ export function ancestors(start: string): string[] {
   return parent === start ? [start] : [start, ...ancestors(parent)];
 }
 
-function gitDirOf(folder: string): string | null {
+/** The Git directory that a folder's `.git` is, or points to. */
+function dotGitOf(folder: string): string | null {
   const dotGit = join(folder, ".git");
   if (hasBytes(join(dotGit, "HEAD"))) return dotGit;
   const link = /^gitdir: (.+)/.exec(readUnlessFolder(dotGit))?.[1];
-  if (link) {
-    const gitDir = resolve(folder, link.trim());
+  return link ? resolve(folder, link.trim()) : null;
+}
+
+function gitDirOf(folder: string): string | null {
+  const gitDir = dotGitOf(folder);
+  if (gitDir) {
     if (hasBytes(join(gitDir, "HEAD"))) return gitDir;
     // Carrying on would quietly start a second queue.
     const hint = "Run `git worktree repair` in the main checkout, or set PIGEON_DB.";
-    throw new PigeonError("invalid_config", `${dotGit} points to ${gitDir}, which is gone.`, hint);
+    throw new PigeonError(
+      "invalid_config",
+      `${join(folder, ".git")} points to ${gitDir}, which is gone.`,
+      hint,
+    );
   }
   const head = readUnlessFolder(join(folder, "HEAD"));
   const isGitDir = /^(ref: refs\/|[0-9a-f]{40})/.test(head) && hasBytes(join(folder, "config"));

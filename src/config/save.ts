@@ -1,6 +1,7 @@
-import { Database } from "bun:sqlite";
 import { LOCK_WAIT_MS } from "../db/connection";
+import { lockedOut } from "../db/failures";
 import { makeFolderFor } from "../db/folder";
+import { takeLock } from "../db/lock";
 import { writeAtomically } from "../lib/file-system";
 import { CONFIG_VERSION, configKeyFor, readConfigFile } from "./config-file";
 import type { Config, ConfigKey } from "./keys";
@@ -10,10 +11,8 @@ export type ConfigEdits = { [Key in ConfigKey]?: Config[Key] | null };
 
 export function saveConfig(path: string, edits: ConfigEdits): void {
   makeFolderFor(path);
-  // SQLite's file lock is portable and ends with its process, so a crash leaves no stale lock.
-  using lock = new Database(`${path}.lock`);
-  lock.run(`pragma busy_timeout = ${LOCK_WAIT_MS}`);
-  lock.run("begin immediate");
+  using lock = takeLock(`${path}.lock`, LOCK_WAIT_MS);
+  if (!lock) throw lockedOut(path);
   const kept = Object.entries(readConfigFile(path)).filter(
     ([key]) => key !== "version" && !((configKeyFor(key) ?? "") in edits),
   );

@@ -1,9 +1,18 @@
-import { isAbsolute, join, resolve } from "node:path";
+import { dirname, isAbsolute, join, resolve } from "node:path";
 import type { Project } from "../commands/operation";
+import type { Place } from "../db/place";
 import { PigeonError, quote } from "../errors";
 import { parseSetting, readConfig } from "./config-file";
-import { findRepository, nearestProject, projectConfigFor, queueIn } from "./discover";
+import {
+  backupFoldersFor,
+  findRepository,
+  nearestProject,
+  projectConfigFor,
+  queueIn,
+  safeFor,
+} from "./discover";
 import { CONFIG_KEY_NAMES, CONFIG_KEYS, type Config, type ConfigKey } from "./keys";
+import { keepConfig } from "./spare-config";
 
 export type Source = "default" | "user" | "project" | "env" | "flag";
 
@@ -18,33 +27,46 @@ export interface Paths {
   db: Sourced<string>;
   projectConfig: string;
   userConfig: string;
+  /** The folder in Git's directory that `git clean` does not reach, for a project that has one. */
+  safe: string | null;
 }
 
 export type Settings = Paths & { [Key in ConfigKey]: Sourced<Config[Key]> } & { localOnly: boolean };
+
+export type Notify = (text: string) => void;
 
 /** Command-line values, which outrank every other source. */
 export type Overrides = Partial<Config> & { db?: string };
 
 /** Null when the configuration cannot be read. */
-export function settingsIfValid(): Settings | null {
+export function settingsIfValid(onNotice: Notify): Settings | null {
   try {
-    return loadSettings();
+    return loadSettings({}, onNotice);
   } catch {
     return null;
   }
 }
 
-export function findPaths(dbFlag?: string): Paths {
+/** A project config that a clean has deleted is back by the time that this returns. */
+export function findPaths(onNotice: Notify, dbFlag?: string): Paths {
   const db = findQueue(dbFlag);
   const configHome = variable("XDG_CONFIG_HOME");
   // The XDG specification says to ignore a relative path.
   const base = configHome && isAbsolute(configHome) ? configHome : join(homedir(), ".config");
-  return { db, projectConfig: projectConfigFor(db.value), userConfig: join(base, "pigeon", "config.json") };
+  const projectConfig = projectConfigFor(db.value);
+  const paths = {
+    db,
+    projectConfig,
+    userConfig: join(base, "pigeon", "config.json"),
+    safe: safeFor(dirname(projectConfig)),
+  };
+  keepConfig(paths, onNotice);
+  return paths;
 }
 
 /** Defaults < user config < project config < environment < flags. */
-export function loadSettings(flags: Overrides = {}): Settings {
-  const paths = findPaths(flags.db);
+export function loadSettings(flags: Overrides, onNotice: Notify): Settings {
+  const paths = findPaths(onNotice, flags.db);
   const user = readConfig(paths.userConfig);
   const project = readConfig(paths.projectConfig);
   const resolveKey = (key: ConfigKey): Sourced<unknown> => {
@@ -74,6 +96,13 @@ export function remoteOf(settings: Settings): string | null {
 /** The queue as a person would name it: its server's address, or its path. */
 export function placeOf(settings: Settings): string {
   return remoteOf(settings) ?? settings.db.value;
+}
+
+/** Only the project's own queue has a spare. One that is named otherwise may well be meant to be thrown away. */
+export function filesOf({ db: { value: db }, projectConfig, safe }: Paths): Place {
+  const own = db === join(dirname(projectConfig), "pigeon.db") ? safe : null;
+  let folders: string[] | undefined;
+  return { db, safe: own, backupFolders: () => (folders ??= backupFoldersFor(db, own)) };
 }
 
 export function projectOf(settings: Settings): Project {

@@ -1,6 +1,6 @@
 import { Database, type SQLQueryBindings, type Statement } from "bun:sqlite";
 import { drizzle } from "drizzle-orm/bun-sqlite";
-import { systemCode } from "../errors";
+import { isBusy } from "../errors";
 import type { Db } from "./queries";
 
 /** Long enough to outlast a large import by another process. */
@@ -55,12 +55,34 @@ export class Connection {
 
   /** Null, at once, if another process is writing. */
   writeUnlessLocked<T>(work: () => T): T | null {
-    this.sqlite.run("pragma busy_timeout = 0");
     try {
-      return this.transaction("write", work);
+      return this.#waitingAtMost(0, () => this.transaction("write", work));
     } catch (error) {
-      if (systemCode(error).startsWith("SQLITE_BUSY")) return null;
+      if (isBusy(error)) return null;
       throw error;
+    }
+  }
+
+  /**
+   * Moves the log into the file, and says whether all of it went: a reader can hold it back. The log is
+   * emptied too, or a stale copy of it, such as `git stash pop` puts back, would be replayed over newer work.
+   */
+  checkpoint(waitMs: number): boolean {
+    const run = (): unknown[] | undefined =>
+      this.sqlite.prepare("pragma wal_checkpoint(truncate)").values()[0];
+    try {
+      const [busy, logged, moved] = this.#waitingAtMost(waitMs, run) ?? [];
+      return busy === 0 || (logged === moved && logged !== -1);
+    } catch {
+      // On a full disk the write is safe in the log all the same, and a later process moves it.
+      return false;
+    }
+  }
+
+  #waitingAtMost<T>(ms: number, work: () => T): T {
+    this.sqlite.run(`pragma busy_timeout = ${ms}`);
+    try {
+      return work();
     } finally {
       this.sqlite.run(`pragma busy_timeout = ${LOCK_WAIT_MS}`);
     }

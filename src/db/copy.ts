@@ -3,7 +3,8 @@ import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { canonical, copyWritable, temporaryFolder } from "../lib/file-system";
 import { type Connection, LOCK_WAIT_MS } from "./connection";
-import { emptyQueue, explainStorageError, openQueue } from "./open";
+import { explainStorageError } from "./failures";
+import { emptyQueue, openQueue } from "./open";
 
 const FILES = ["", "-wal"];
 const QUIET_ATTEMPTS = 3;
@@ -17,7 +18,7 @@ export function withCopyOf<T>(path: string, work: (connection: Connection) => T)
   const copy = join(folder, "copy.db");
   try {
     copyQueue(canonical(path), copy);
-    using connection = openQueue(copy, path) ?? emptyQueue();
+    using connection = openQueue(copy, { path }) ?? emptyQueue();
     return work(connection);
   } catch (error) {
     throw explainStorageError(error, path);
@@ -38,7 +39,12 @@ function copyQueue(source: string, copy: string): void {
     for (const suffix of FILES) rmSync(copy + suffix, { force: true });
   }
   // It is being written all the time, so only SQLite can take a consistent picture.
+  copyConsistently(source, copy);
+}
+
+/** Writes what the queue holds at one moment to a new file, while others go on writing. */
+export function copyConsistently(source: string, copy: string): void {
   using live = new Database(source, { readonly: true });
-  live.run(`pragma busy_timeout = ${LOCK_WAIT_MS}`);
+  live.run(`pragma busy_timeout = ${LOCK_WAIT_MS}; pragma synchronous = full`);
   live.run("vacuum into ?", [copy]);
 }

@@ -1,33 +1,49 @@
-import { statSync } from "node:fs";
 import { join } from "node:path";
+import { desc, eq } from "drizzle-orm";
 import { PigeonError } from "../errors";
-import { temporaryFolder } from "../lib/file-system";
+import { canonical, hasBytes, identityOf, temporaryFolder } from "../lib/file-system";
 import type { Connection } from "./connection";
+import { events } from "./schema/events";
 
-/** Notices when the file under a long-lived connection goes, since SQLite would write on into the void. */
+/** Notices when the files under a connection go, since SQLite would write on into the void. */
 export class Lease {
-  readonly #inode: number | undefined;
+  /** SQLite keeps its log beside the file that a link leads to. */
+  readonly log: string;
+  readonly #files: string[];
+  readonly #identities: (string | undefined)[];
 
-  constructor(readonly path: string) {
-    this.#inode = inodeOf(path);
+  constructor(
+    readonly path: string,
+    readonly connection: Connection,
+    /** The identity that the file had before it was opened. */
+    readonly identity: string | undefined,
+  ) {
+    const real = canonical(path);
+    this.log = `${real}-wal`;
+    this.#files = [path, this.log, `${real}-shm`];
+    this.#identities = [identity, ...this.#files.slice(1).map(identityOf)];
   }
 
   get held(): boolean {
-    return inodeOf(this.path) === this.#inode;
+    return (
+      hasBytes(this.path) && this.#files.every((file, index) => identityOf(file) === this.#identities[index])
+    );
+  }
+
+  /** Whether `next` has this queue's latest change, and so is the same queue in a new file. */
+  goesOnIn(next: Connection): boolean {
+    const latest = this.connection.db.select().from(events).orderBy(desc(events.id)).limit(1).get();
+    return !latest || next.db.select().from(events).where(eq(events.id, latest.id)).get()?.uid === latest.uid;
   }
 
   /** The open connection may be all that is left of the queue, so its content is saved first. */
-  rescue(connection: Connection): PigeonError {
+  rescue(): PigeonError {
     const copy = join(temporaryFolder("rescued"), "pigeon.db");
-    connection.sqlite.run("vacuum into ?", [copy]);
+    this.connection.sqlite.run("vacuum into ?", [copy]);
     return new PigeonError(
       "storage",
       `${this.path} was deleted or replaced while in use. Its content was saved to ${copy}.`,
       `\`pigeon db merge --from ${copy} --apply\` brings it back; \`pigeon init\` starts afresh.`,
     );
   }
-}
-
-function inodeOf(path: string): number | undefined {
-  return statSync(path, { throwIfNoEntry: false })?.ino;
 }

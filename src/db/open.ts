@@ -1,28 +1,33 @@
 import { statSync } from "node:fs";
-import { messageOf, PigeonError, systemCode } from "../errors";
+import { isBusy, PigeonError, systemCode } from "../errors";
 import { Connection, LOCK_WAIT_MS } from "./connection";
+import { cutOff } from "./failures";
 
 /** The number of migrations, stated here so that an up-to-date queue opens without loading them. */
 export const SCHEMA_VERSION = 2;
 /** "Pige" in ASCII: marks a SQLite file as a queue. */
-const APPLICATION_ID = 0x50696765;
+export const APPLICATION_ID = 0x50696765;
 
 /**
  * Opens an existing queue, migrating it if it is older. Null when there is none yet; creates nothing.
  * Errors name `path`, which differs from `file` for a copy.
  */
-export function openQueue(file: string, path = file): Connection | null {
-  if (!hasContent(file)) return null;
+export function openQueue(
+  file: string,
+  options: { path?: string; beforeUpgrade?: () => void } = {},
+): Connection | null {
+  const { path = file, beforeUpgrade } = options;
+  if (sizeOf(file) === 0) return null;
   const connection = new Connection(file);
   return closingOnFailure(connection, () => {
-    const version = schemaVersion(connection, path);
+    const version = versionIfWhole(connection, file, path);
     if (version === 0) {
       connection.close();
       return null;
     }
     // A copy made by a backup tool comes without the log, and its readers would wait for writers.
     enableWal(connection);
-    if (version < SCHEMA_VERSION) migrate(connection, path);
+    if (version < SCHEMA_VERSION) migrate(connection, path, beforeUpgrade);
     return makeDurable(connection);
   });
 }
@@ -43,26 +48,18 @@ export function emptyQueue(): Connection {
   return createQueue(":memory:").connection;
 }
 
+/** Also refuses a file whose last page is cut short, which SQLite would read as if it ended in zeros. */
+export function versionIfWhole(connection: Connection, file: string, path = file): number {
+  return connection.transaction("read", () => {
+    const isBlank = connection.pragma("page_count") === 0;
+    if (!isBlank && sizeOf(file) % Number(connection.pragma("page_size")) !== 0) throw cutOff(path);
+    return readVersion(connection, path);
+  });
+}
+
 /** 0 for a blank file. Refuses another program's database and a newer Pigeon's. */
 export function schemaVersion(connection: Connection, path: string): number {
   return connection.transaction("read", () => readVersion(connection, path));
-}
-
-/** Turns SQLite's error into one that names the file and the fix. */
-export function explainStorageError(error: unknown, path: string): unknown {
-  const [prefix, kind = ""] = systemCode(error).split("_");
-  if (prefix !== "SQLITE") return error;
-  const access = "Make the file and its folder writable, or set PIGEON_DB to a path that is.";
-  const hints: Record<string, string> = {
-    BUSY: `Another process held the write lock for ${LOCK_WAIT_MS / 1000} s. End it and try again.`,
-    FULL: "Free some disk space and try again. Nothing was changed.",
-    IOERR: "Check that the disk is working and has free space, then try again.",
-    READONLY: access,
-    CANTOPEN: access,
-    NOTADB: "The file is damaged or is not a queue. Check PIGEON_DB, or restore a backup.",
-  };
-  const hint = hints[kind] ?? "Run `pigeon doctor` for the extent of the damage and the fix.";
-  return new PigeonError("storage", `Cannot use ${path}: ${messageOf(error)}.`, hint);
 }
 
 function readVersion(connection: Connection, path: string): number {
@@ -81,12 +78,13 @@ function readVersion(connection: Connection, path: string): number {
 }
 
 /** Returns the version it found. Foreign keys are still off here, or a table rebuild would drop child rows. */
-function migrate(connection: Connection, path: string): number {
+function migrate(connection: Connection, path: string, beforeUpgrade?: () => void): number {
   const { MIGRATIONS } = require("./migrations") as typeof import("./migrations");
   connection.sqlite.run("pragma synchronous = full");
   return connection.transaction("write", () => {
     // Read again under the lock: another process may have just migrated.
     const version = schemaVersion(connection, path);
+    if (version < SCHEMA_VERSION) beforeUpgrade?.();
     for (const migration of MIGRATIONS.slice(version)) {
       for (const statement of migration.split("--> statement-breakpoint"))
         connection.sqlite.prepare(statement.trim()).run();
@@ -105,7 +103,7 @@ function enableWal(connection: Connection): void {
       connection.pragma("journal_mode = wal");
       return;
     } catch (error) {
-      if (!systemCode(error).startsWith("SQLITE_BUSY") || Date.now() > deadline) throw error;
+      if (!isBusy(error) || Date.now() > deadline) throw error;
       Bun.sleepSync(1 + Math.random() * 10);
     }
   }
@@ -113,16 +111,18 @@ function enableWal(connection: Connection): void {
 
 /** `fullfsync` matters on macOS, where a plain fsync stops at the drive's cache. */
 function makeDurable(connection: Connection): Connection {
-  connection.sqlite.run("pragma synchronous = full; pragma fullfsync = on; pragma foreign_keys = on");
+  connection.sqlite.run(
+    "pragma synchronous = full; pragma fullfsync = on; pragma foreign_keys = on; pragma temp_store = memory",
+  );
   return connection;
 }
 
-function hasContent(path: string): boolean {
+function sizeOf(path: string): number {
   // A path that may not be looked at must not pass for an empty queue.
   try {
-    return statSync(path).size > 0;
+    return statSync(path).size;
   } catch (error) {
-    if (["ENOENT", "ENOTDIR"].includes(systemCode(error))) return false;
+    if (["ENOENT", "ENOTDIR"].includes(systemCode(error))) return 0;
     throw error;
   }
 }

@@ -1,12 +1,16 @@
 import { version } from "../../package.json";
 import { connect } from "../client/connect";
+import { LocalQueue, queueFileAt } from "../client/local";
 import { RemoteQueue } from "../client/remote";
+import type { Client } from "../commands/client";
+import { findDrift } from "../commands/queue/derived";
 import { listTasks } from "../commands/tasks/list";
 import { configKeyFor, readConfig, readConfigFile } from "../config/config-file";
 import { CONFIG_KEY_NAMES } from "../config/keys";
 import {
   findPaths,
   loadSettings,
+  type Notify,
   type Paths,
   remoteOf,
   type Settings,
@@ -15,7 +19,8 @@ import {
 import { quote } from "../errors";
 import { didYouMean } from "../lib/suggest";
 import { idList } from "../model";
-import { attempt, type Finding, passed, warning } from "./finding";
+import { attempt, type Finding, passed, problem, warning } from "./finding";
+import { checkProtection } from "./protection";
 import { checkDatabase, checkStrayQueues, checkSync, checkWriteAccess } from "./storage";
 
 export interface Diagnosis {
@@ -26,23 +31,32 @@ export interface Diagnosis {
   findings: Finding[];
 }
 
-export async function diagnose(): Promise<Diagnosis> {
-  const paths = findPaths();
-  const settings = settingsIfValid();
+export async function diagnose(onNotice: Notify): Promise<Diagnosis> {
+  const paths = findPaths(onNotice);
+  const settings = settingsIfValid(onNotice);
   const remote = settings && remoteOf(settings);
   const findings = [
     ...(await checkConfig(paths)),
-    ...(await (remote ? attempt("remote", () => checkRemote(remote, settings)) : checkStorage(paths))),
+    ...(await (remote
+      ? attempt("remote", () => checkRemote(remote, settings))
+      : checkStorage(paths, onNotice))),
   ];
-  if (settings && findings.every(isSurvivable))
-    findings.push(...(await attempt("stale claims", () => checkClaims(settings))));
+  if (settings && findings.every(isSurvivable)) {
+    const client = await connect({ settings, onNotice });
+    // It is the server's own `doctor` that checks a remote queue's storage.
+    if (client instanceof LocalQueue)
+      findings.push(...(await attempt("stored counts", () => checkDrift(client))));
+    findings.push(...(await attempt("stale claims", () => checkClaims(client, settings))));
+    client.close();
+    findings.push(...(await attempt("protection", () => checkProtection(paths, remote !== null))));
+  }
   return { ok: findings.every(isSurvivable), paths, settings, findings };
 }
 
-async function checkStorage(paths: Paths): Promise<Finding[]> {
+async function checkStorage(paths: Paths, onNotice: Notify): Promise<Finding[]> {
   const db = paths.db.value;
   return [
-    ...(await attempt("database", () => checkDatabase(db))),
+    ...(await attempt("database", () => checkDatabase(queueFileAt(paths, onNotice)))),
     ...(await attempt("write access", () => checkWriteAccess(db))),
     ...(await attempt("other queues", () => checkStrayQueues(paths.db))),
     ...(await attempt("sync", () => checkSync(db))),
@@ -56,7 +70,7 @@ async function checkConfig(paths: Paths): Promise<Finding[]> {
   ];
   if (!findings.every(isSurvivable)) return findings;
   const variables = await attempt("config", async () => {
-    loadSettings();
+    loadSettings({}, () => {});
     return findings.length > 0 ? [] : [passed("config", "Files and variables are valid.")];
   });
   return [...findings, ...variables];
@@ -75,9 +89,22 @@ function checkConfigFile(path: string): Finding[] {
     );
 }
 
-async function checkClaims(settings: Settings): Promise<Finding[]> {
-  const client = await connect({ settings });
-  const { tasks } = await client.call(listTasks, { stale: true }).finally(() => client.close());
+function checkDrift(queue: LocalQueue): Finding[] {
+  const { counts, tasks } = queue.read((connection) =>
+    connection.transaction("read", () => findDrift(connection)),
+  );
+  const faults = [
+    ...(counts.length > 0 ? [`The count of ${counts.join(", ")} tasks is wrong.`] : []),
+    ...(tasks.length > 0
+      ? [`The readiness of ${idList(tasks)} does not follow from the prerequisites.`]
+      : []),
+  ];
+  if (faults.length === 0) return [passed("stored counts", "Counts and readiness agree with the tasks.")];
+  return [problem("stored counts", faults.join(" "), "Run `pigeon db rebuild`.")];
+}
+
+async function checkClaims(client: Client, settings: Settings): Promise<Finding[]> {
+  const { tasks } = await client.call(listTasks, { stale: true });
   if (tasks.length === 0) return [passed("stale claims", "None.")];
   const fix = `Ask their owners, or return them to pending with \`pigeon release --stale ${settings.staleAfter.value}\`.`;
   return [warning("stale claims", `No recent activity on ${idList(tasks.map((task) => task.id))}.`, fix)];

@@ -4,7 +4,9 @@ import { ancestors } from "../config/discover";
 import { conflictCopies, projectQueues } from "../config/other-queues";
 import type { Sourced } from "../config/settings";
 import { Connection } from "../db/connection";
-import { explainStorageError, SCHEMA_VERSION, schemaVersion } from "../db/open";
+import { cutOff, explainStorageError } from "../db/failures";
+import { SCHEMA_VERSION, versionIfWhole } from "../db/open";
+import type { QueueFile } from "../db/queue-file";
 import { messageOf, systemCode } from "../errors";
 import { canonical, hasBytes } from "../lib/file-system";
 import { type Finding, passed, problem, warning } from "./finding";
@@ -13,11 +15,14 @@ const SYNCED_FOLDER =
   /^(dropbox( \(.*\))?|onedrive( ?-.*)?|google ?drive(-.*)?|my drive|icloud ?drive|mobile documents|cloudstorage|nextcloud|owncloud)$/i;
 const SYNC_MARKERS = [".stfolder", ".dropbox.cache", ".sync/ID"];
 
-export function checkDatabase(db: string): Finding[] {
+export function checkDatabase(file: QueueFile): Finding[] {
+  const { db } = file.place;
+  file.bringBack();
+  if (existsSync(db) && !hasBytes(db) && file.hasStood()) throw cutOff(db);
   if (!hasBytes(db)) return [passed("schema", "No queue yet; the first write creates it.")];
   try {
     using connection = new Connection(db);
-    const version = schemaVersion(connection, db);
+    const version = versionIfWhole(connection, db);
     const upgrade = version < SCHEMA_VERSION ? `; opening it upgrades it to ${SCHEMA_VERSION}` : "";
     const damage = connection.pragma("integrity_check(1)");
     const orphan = connection.pragma("foreign_key_check");
@@ -93,7 +98,7 @@ function mergeAdvice(path: string): string {
 
 function damaged(db: string, detail: string): Finding {
   const fix =
-    "Keep a copy of the file. Restore a backup, or salvage it with `sqlite3 FILE .recover | sqlite3 NEW_FILE`.";
+    "`pigeon db restore` brings back the newest backup and keeps this file, which `sqlite3 FILE .recover` may salvage.";
   return problem("integrity", `${db} is damaged: ${detail}.`, fix);
 }
 

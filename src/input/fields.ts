@@ -13,6 +13,8 @@ export interface Value<Out = unknown, In = unknown> {
   form: Form | ZodMiniType;
   placeholder?: string;
   options?: readonly string[];
+  /** A text that may run to pages, so a command line can give it on stdin. */
+  long?: true;
   /** Normalises a value or throws an error that names the cause. Its result is valid input again. */
   read(value: In): Out;
 }
@@ -58,6 +60,10 @@ export function commaList<Out>(placeholder: string, read: (items: string[]) => O
   return { form: "list", placeholder, read: (value) => read(splitCommas(value)) };
 }
 
+export function long<V extends Value>(value: V): V {
+  return { ...value, long: true };
+}
+
 export function choice<const T extends string>(options: readonly T[]): Value<T, string> {
   return { ...text(options.join("|"), (value) => pick(options, value)), options };
 }
@@ -99,8 +105,8 @@ export interface Field<V extends Value = Value, Required extends boolean = boole
   required: Required;
   /** Its name on the command line, where that is not simply its key. */
   flag?: string;
-  /** What it is, for surfaces that fill it in or rename it: who acts, which task, or leave to move another's claim. */
-  role?: "caller" | "task" | "takeOver";
+  /** What it is, for surfaces that fill it in or rename it: who acts, which task, leave to move another's claim, or a file to read. */
+  role?: "caller" | "task" | "takeOver" | "source";
 }
 
 export type Fields = Record<string, Field>;

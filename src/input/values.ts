@@ -7,6 +7,7 @@ import {
   clearable,
   commaList,
   integer,
+  long,
   optional,
   pick,
   text,
@@ -34,8 +35,9 @@ export const ref: Value<Ref, Ref> = { form: "id", placeholder: "id", read: readR
 export const refs = refList(Number.POSITIVE_INFINITY);
 export const prerequisites = refList(LIMITS.prerequisites);
 export const title = text("text", (value) => bounded(value.trim(), LIMITS.title));
-export const body = text("text", (value) => bounded(value, LIMITS.text));
-export const note = clearable("text", (value) => bounded(value, LIMITS.text));
+export const words = text("text", (value) => bounded(value, LIMITS.text));
+export const body = long(words);
+export const note = long(clearable("text", words.read));
 export const line = clearable("text", (value) => bounded(value.trim(), LIMITS.title));
 export const reason = clearable("why", (value) => bounded(value.trim(), LIMITS.intent));
 export const name = text("name", readName);

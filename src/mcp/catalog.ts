@@ -18,6 +18,7 @@ import { expected } from "../input/schema";
 import { didYouMean } from "../lib/suggest";
 import { briefLines } from "../output/brief";
 import { UNSTYLED } from "../output/screen";
+import { notify } from "../output/stream";
 import { callTool, jsonSchemaOf, type Tool, toTool } from "./tool";
 
 const { internal: _, ...PUBLIC } = CATEGORIES;
@@ -77,7 +78,7 @@ const checkOnboarding: Tool = {
   readOnly: true,
   fields: {},
   async run(_params, caller): Promise<object> {
-    const { ok, paths, findings } = await diagnose();
+    const { ok, paths, findings } = await diagnose(notify);
     const status = ok ? await (await caller.client()).call(queueStatus, { by: caller.by }) : null;
     return { ok, by: caller.by, db: paths.db.value, ...status, findings };
   },

@@ -2,19 +2,24 @@ import * as z from "zod/mini";
 import type { Routine } from "../client/routines/routine";
 import type { Client } from "../commands/client";
 import type { Operation } from "../commands/operation";
+import { LOCK_WAIT_MS } from "../db/connection";
 import {
   bounded,
+  coerce,
   type Field,
   type Fields,
   type Input,
   integer,
+  isList,
   optional,
   readFields,
   required,
   text,
+  type Value,
 } from "../input/fields";
 import { parseFields, schemaOf } from "../input/schema";
 import { LIMITS } from "../input/values";
+import { isRecord } from "../lib/collections";
 
 export interface Caller {
   client: () => Promise<Client>;
@@ -52,7 +57,8 @@ export function toTool(
   }
   const once = async (input: Input<Fields>, caller: Caller): Promise<object> => {
     const client = await caller.client();
-    if ("writes" in source) return client.call(source, input);
+    if ("writes" in source)
+      return client.call(source, input, { timeoutMs: LOCK_WAIT_MS, signal: caller.signal });
     return source.run({ client, input: readFields(source.input, input), signal: caller.signal });
   };
   return {
@@ -73,7 +79,7 @@ export function toTool(
 }
 
 export function callTool(tool: Tool, params: unknown, caller: Caller): Promise<object> {
-  return tool.run(parseFields(tool.fields, params ?? {}), caller);
+  return tool.run(parseFields(tool.fields, asMeant(tool.fields, params ?? {})), caller);
 }
 
 export function jsonSchemaOf(tool: Tool): { type: "object" } {
@@ -86,6 +92,25 @@ export function jsonSchemaOf(tool: Tool): { type: "object" } {
     },
   });
   return { ...schema, type: "object" };
+}
+
+/** Clients send null for a field that they do not use, and lists, numbers and objects as JSON inside a string. */
+function asMeant(fields: Fields, params: unknown): unknown {
+  if (!isRecord(params)) return params;
+  const given = Object.entries(params).filter(([, value]) => value !== null);
+  return Object.fromEntries(given.map(([key, value]) => [key, unquoted(fields[key]?.value, value)]));
+}
+
+function unquoted(value: Value | undefined, given: unknown): unknown {
+  if (!value || typeof given !== "string" || ["text", "clearable", "id"].some((form) => form === value.form))
+    return given;
+  try {
+    const meant: unknown = JSON.parse(given);
+    // Anything else in a list's place is its one item, such as the label 1.10.
+    return !isList(value) ? meant : Array.isArray(meant) ? coerce(value, meant) : given;
+  } catch {
+    return given;
+  }
 }
 
 function adapt(key: string, field: Field, needsIntent = false): Field {

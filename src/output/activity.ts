@@ -6,6 +6,7 @@ import { type EventKind, idList, type Plan } from "../model";
 
 const VERBS: Partial<Record<EventKind, string>> = {
   done: "finished",
+  restored: "replaced the whole queue",
   messaged: "posted",
   acked: "read",
   "handoff-saved": "saved",

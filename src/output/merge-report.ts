@@ -19,13 +19,7 @@ export function mergeLines(report: MergeReport, screen: Screen): string[] {
   return [
     ...factLines(tallies, screen),
     ...list("Ids here", runsOf(report.remapped)),
-    ...list(
-      "Changed on both sides; the other value is in the history",
-      report.conflicts.map(
-        ({ id, field, kept, local, incoming }) =>
-          `#${id} ${field}: ${kept === "local" ? `${quote(local)} stays, being later than ${quote(incoming)}` : `${quote(local)} gives way to the later ${quote(incoming)}`}`,
-      ),
-    ),
+    ...list("Changed on both sides; the other value is in the history", report.conflicts.map(conflictLine)),
     ...list(
       "Skipped",
       report.skipped.map(({ what, why }) => `${what}: ${why}`),
@@ -37,6 +31,27 @@ export function mergeLines(report: MergeReport, screen: Screen): string[] {
         ? "Applied."
         : "This is a preview. Add --apply to make these changes.",
   ];
+}
+
+function conflictLine({
+  id,
+  kind,
+  field,
+  kept,
+  local,
+  incoming,
+  reason,
+}: MergeReport["conflicts"][number]): string {
+  const [here, there] = [quote(local), quote(incoming)];
+  const outcomes = {
+    later:
+      kept === "local"
+        ? `${here} stays, being later than ${there}`
+        : `${here} gives way to the later ${there}`,
+    finished: `${kept === "local" ? `${here} stays, not ${there}` : `${here} gives way to ${there}`}, since only a reopen undoes finished work`,
+    undated: `${here} stays, since nothing shows that ${there} is later`,
+  };
+  return `${kind ? `${kind.slice(0, -1)} ` : ""}#${id} ${field}: ${outcomes[reason ?? "later"]}`;
 }
 
 /** Consecutive ids share a line, such as "tasks #1–#40 → #81–#120". */

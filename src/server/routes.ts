@@ -17,7 +17,7 @@ export interface Backend {
   call: (
     operation: Operation,
     input: Parsed<Fields>,
-    call: Omit<CallBody, "input"> & { signal: AbortSignal },
+    call: Omit<CallBody, "input"> & { request: Request },
   ) => Promise<object>;
   changes: Client["changes"];
   /** Aborts when the server is to stop. */
@@ -36,6 +36,7 @@ const STATUS: Partial<Record<ErrorCode, number>> = {
   not_pigeon: 404,
   conflict: 409,
   nothing_to_claim: 409,
+  timeout: 409,
   network: 503,
 };
 
@@ -65,7 +66,7 @@ export function queueRoutes({ admit, call, changes, signal, log }: Backend) {
           const operation = operationNamed(params.name);
           return call(operation, parseFields(operation.input, input ?? {}), {
             ...options,
-            signal: request.signal,
+            request,
           });
         },
         { body: callBody },

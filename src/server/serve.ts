@@ -1,18 +1,18 @@
 import { Elysia } from "elysia";
 import { version } from "../../package.json";
 import type { Client } from "../commands/client";
-import type { Operation, Project } from "../commands/operation";
+import type { Access, Operation, Project } from "../commands/operation";
 import { queueStatus } from "../commands/queue/status";
 import { runOperation } from "../commands/run";
 import { PigeonError } from "../errors";
 import { unique } from "../lib/collections";
 import { addressedToLoopback, bearerTest } from "./http";
-import { PROTOCOL, PROTOCOL_HEADER } from "./protocol";
+import { LOCK_WAIT_HEADER, PROTOCOL, PROTOCOL_HEADER } from "./protocol";
 import { type Backend, mismatch, queueRoutes } from "./routes";
-import { type WritableQueue, Writer } from "./writer";
+import { Writer } from "./writer";
 
 export interface ServerOptions {
-  queue: Client & WritableQueue & { project: Project };
+  queue: Client & Access & { project: Project };
   token: string | null;
   loopback: boolean;
   /** Aborts when the server is to stop. */
@@ -27,13 +27,14 @@ export function createApp(options: ServerOptions) {
   const { queue, signal, log } = options;
   const writer = new Writer(queue);
 
-  const call: Backend["call"] = async (operation, input, { key, require = [], signal }) => {
+  const call: Backend["call"] = async (operation, input, { key, require = [], request }) => {
     if (!operation.writes) return queue.call(operation, input);
     const project = { ...queue.project, require: unique([...queue.project.require, ...require]) };
     const result = await writer.submit({
       key,
       content: [operation.name, input],
-      signal,
+      signal: request.signal,
+      deadline: performance.now() + Number(request.headers.get(LOCK_WAIT_HEADER) ?? Number.POSITIVE_INFINITY),
       run: (connection) => runOperation({ connection, operation, input, project }),
     });
     log(describeWrite(operation, input, result));

@@ -1,5 +1,7 @@
 import { eq, lt } from "drizzle-orm";
+import type { Access } from "../commands/operation";
 import type { Connection } from "../db/connection";
+import { lockTimeout } from "../db/failures";
 import { requests } from "../db/schema/requests";
 import { invalid, PigeonError } from "../errors";
 
@@ -9,11 +11,9 @@ export interface Write {
   /** What was asked, to catch a key that is used for two different requests. */
   content: unknown;
   signal: AbortSignal;
+  /** When it stops waiting for the lock. */
+  deadline: number;
   run: (connection: Connection) => object;
-}
-
-export interface WritableQueue {
-  use<Result>(writes: boolean, work: (connection: Connection) => Result): Result;
 }
 
 type Queued = Write & PromiseWithResolvers<object>;
@@ -30,7 +30,7 @@ export class Writer {
   #waiting: Queued[] = [];
   #prunedAt = 0;
 
-  constructor(private readonly queue: WritableQueue) {}
+  constructor(private readonly queue: Access) {}
 
   submit(write: Write): Promise<object> {
     const queued = { ...write, ...Promise.withResolvers<object>() };
@@ -41,14 +41,15 @@ export class Writer {
   #flush(): void {
     const batch = this.#waiting;
     try {
-      const answers = this.queue.use(true, (connection) =>
-        connection.writeUnlessLocked(() => {
-          this.#prune(connection);
-          return batch.map((write) => apply(connection, write));
-        }),
-      );
+      const answers = this.queue.tryWrite((connection) => {
+        this.#prune(connection);
+        return batch.map((write) => apply(connection, write));
+      });
       if (!answers) {
-        setTimeout(() => this.#flush(), RETRY_MS);
+        const now = performance.now();
+        for (const write of batch) if (write.deadline <= now) write.reject(lockTimeout());
+        this.#waiting = batch.filter((write) => !(write.deadline <= now));
+        if (this.#waiting.length > 0) setTimeout(() => this.#flush(), RETRY_MS);
         return;
       }
       for (const answer of answers) answer();

@@ -26,6 +26,8 @@ export interface Provenance {
   omitted?: (keyof Row<"tasks">)[];
   /** Its blockers that are not in the file. */
   absentBlockers?: { uid: string; link: string }[];
+  /** What its tracker calls it, as in "fixes #57". It becomes the id if that is free. */
+  number?: number;
   /** Such as "Beads bd-12". */
   origin?: string;
 }
@@ -49,6 +51,10 @@ export type Progress = (step: string, done?: number, total?: number) => void;
 export function rowsOf<K extends Kind>(db: Db, kind: K, selection: Selection = {}): Row<K>[] {
   const table = TABLES[kind as Kind];
   return narrow(db.select().from(table).$dynamic(), selection, table.id).all() as Row<K>[];
+}
+
+export function emptyBundle(): Bundle {
+  return { ...(recordFrom(KINDS, () => []) as Records), ownIds: false, skipped: [] };
 }
 
 export function readBundle(db: Db): Bundle {

@@ -6,7 +6,14 @@ import { PigeonError } from "../../src/errors";
 export function memoryQueue() {
   const connection = emptyQueue();
   const project = { path: ":memory:", require: [], staleAfter: "4h" };
-  const call = (operation, input = {}) => runOperation({ connection, operation, input, project });
+  const access = {
+    read: (work) => work(connection),
+    tryWrite: (work) => connection.writeUnlessLocked(() => work(connection)),
+  };
+  const call = (operation, input = {}) => {
+    operation.upkeep?.(access);
+    return runOperation({ connection, operation, input, project });
+  };
   /** The result, or the code of the refusal. */
   const attempt = (operation, input) => {
     try {

@@ -88,7 +88,7 @@ function at(cwd, env) {
     },
     /** The queue through the same operations, in this process: far quicker for setting up many records. */
     async client() {
-      const settings = loadSettings({ db: join(cwd, ".pigeon", "pigeon.db") });
+      const settings = loadSettings({ db: join(cwd, ".pigeon", "pigeon.db") }, () => {});
       const client = await connect({ settings: { ...settings, localOnly: true } });
       afterTest(() => client.close());
       return client;
@@ -134,3 +134,10 @@ export async function eventually(read) {
 export const range = (count) => Array.from({ length: count }, (_, index) => index + 1);
 export const ids = (records) => records.map((record) => record.id);
 export const ascending = (numbers) => numbers.toSorted((a, b) => a - b);
+export const titles = (p) => p.json("list", "--all").tasks.map(({ title }) => title);
+
+export function projectWith(tasks, options) {
+  const p = project(options);
+  for (const title of tasks) p.ok("add", title);
+  return p;
+}

@@ -18,7 +18,9 @@ export const add = command({
   fields: {
     ...addTask.input,
     title: optional(values.title, addTask.input.title.about),
-    file: optional(values.path, "Add one task for each line or list item of this file; - for stdin"),
+    file: optional(values.path, "Add one task for each line or list item of this file; - for stdin", {
+      role: "source",
+    }),
   },
   positional: ["title"],
   async run({ args: { title, file, ...details }, session }): Promise<Report> {
@@ -42,6 +44,7 @@ export const update = simpleCommand(updateTask, {
   examples: [
     'pigeon update 8 --note "root cause found" --priority urgent',
     'pigeon update 8 --url "" --after ""',
+    "pigeon update 8 --add-label ci --remove-after 3",
   ],
   positional: ["id"],
   lines: ({ task }, screen) => headline("Updated", task, screen),

@@ -1,22 +1,25 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
+import { rebuildDerived } from "../../commands/queue/derived";
 import { countTasks } from "../../commands/queue/status";
 import { conflictCopies, projectQueues } from "../../config/other-queues";
-import { expandPath } from "../../config/settings";
+import { listBackups } from "../../db/backups";
 import { withCopyOf } from "../../db/copy";
+import { cutOff } from "../../db/failures";
 import { countRows } from "../../db/queries";
 import { messages } from "../../db/schema/messages";
 import { tasks } from "../../db/schema/tasks";
-import { invalid, toFailure } from "../../errors";
+import { toFailure } from "../../errors";
 import { required } from "../../input/fields";
 import { path } from "../../input/values";
 import { unique } from "../../lib/collections";
-import { canonical, isSameFile } from "../../lib/file-system";
+import { canonical, hasBytes } from "../../lib/file-system";
 import { ACTIVE_STATUSES, type Counts } from "../../model";
-import { oneLine, plural } from "../../output/text";
-import { readBundle } from "../../transfer/bundle";
-import { command, group, type Report } from "../command";
-import { isDatabase } from "../input-file";
-import { apply, localQueue, mergeFrom } from "./merge";
+import type { Screen } from "../../output/screen";
+import { oneLine, pad, plural, section } from "../../output/text";
+import { when } from "../../output/time";
+import { command, group, type Report, simpleCommand } from "../command";
+import { backup, restore } from "./backups";
+import { apply, localQueue, mergeFrom, readQueue } from "./merge";
 
 const mergeQueue = command({
   summary: "Merge another queue into this one, leaving it untouched",
@@ -26,19 +29,7 @@ const mergeQueue = command({
   ],
   fields: { from: required(path, "The other queue's file"), apply },
   run: ({ args, session }): Promise<Report> =>
-    mergeFrom(session, args.apply ?? false, async () => {
-      const source = expandPath(args.from);
-      if (!existsSync(source) || !statSync(source).isFile())
-        throw invalid(`There is no file ${source}.`, "`pigeon db list` shows this project's queues.");
-      if (!(await isDatabase(source)))
-        throw invalid(
-          `${source} is not a queue file.`,
-          "For a snapshot, use `pigeon snapshot import --file`.",
-        );
-      if (isSameFile(source, session.settings().db.value))
-        throw invalid(`${source} is the active queue.`, "Name another with --from.");
-      return withCopyOf(source, ({ db }) => readBundle(db));
-    }),
+    mergeFrom(session, args.apply ?? false, () => readQueue(session, args.from)),
 });
 
 interface Listed {
@@ -51,14 +42,20 @@ interface Listed {
 }
 
 const listQueues = command({
-  summary: "List the queues in this project and its worktrees",
+  summary: "List the queues in this project and its worktrees, and the backups",
   examples: ["pigeon db list"],
   fields: {},
   async run({ session }): Promise<Report> {
-    const active = canonical((await localQueue(session)).place);
+    const queue = await localQueue(session);
+    queue.file.bringBack();
+    const active = canonical(queue.place);
     const paths = unique([active, ...conflictCopies(active), ...projectQueues(process.cwd())]);
     const queues = paths.map(
-      (place): Listed => ({ path: place, active: place === active, ...contentOf(place) }),
+      (place): Listed => ({
+        path: place,
+        active: place === active,
+        ...contentOf(place, place === active && queue.file.hasStood()),
+      }),
     );
     const describe = ({ tasks = 0, counts, messages = 0, error }: Listed): string =>
       error ??
@@ -67,14 +64,37 @@ const listQueues = command({
       `${queue.active ? "*" : " "} ${queue.path}${queue.active ? " (active)" : ""}`,
       `    ${describe(queue)}`,
     ]);
-    return { data: { queues }, lines: () => lines.map(oneLine) };
+    const backups = listBackups(queue.file.place);
+    const backupLines = ({ now, style }: Screen): string[] =>
+      section(
+        "Backups, newest first",
+        backups.map(({ createdAt, reason, path }) =>
+          oneLine(`  ${pad(when(createdAt, now), 8)}  ${pad(reason, 8)}  ${path}`),
+        ),
+        style,
+      );
+    return { data: { queues, backups }, lines: (screen) => [...lines.map(oneLine), ...backupLines(screen)] };
   },
 });
 
-export const db = group("Find and merge queue files", { list: listQueues, merge: mergeQueue });
+const rebuild = simpleCommand(rebuildDerived, {
+  examples: ["pigeon db rebuild"],
+  lines: ({ repaired }) => [
+    `Rebuilt, correcting ${plural(repaired.counts.length, "count")} and the readiness of ${plural(repaired.tasks.length, "task")}.`,
+  ],
+});
 
-function contentOf(queue: string): Omit<Listed, "path" | "active"> {
+export const db = group("Find, merge, back up and restore queue files", {
+  list: listQueues,
+  merge: mergeQueue,
+  backup,
+  restore,
+  rebuild,
+});
+
+function contentOf(queue: string, hasStood: boolean): Omit<Listed, "path" | "active"> {
   if (!existsSync(queue)) return { error: "not created yet" };
+  if (hasStood && !hasBytes(queue)) return { error: cutOff(queue).message };
   try {
     return withCopyOf(queue, ({ db }) => ({
       counts: countTasks({ db }),

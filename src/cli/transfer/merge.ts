@@ -1,13 +1,18 @@
+import { existsSync, statSync } from "node:fs";
 import { LocalQueue } from "../../client/local";
 import type { Session } from "../../client/session";
 import { expandPath, remoteOf } from "../../config/settings";
-import { invalid, within } from "../../errors";
+import type { Connection } from "../../db/connection";
+import { withCopyOf } from "../../db/copy";
+import { DamagedQueue } from "../../db/failures";
+import { invalid, PigeonError, within } from "../../errors";
 import { optional, required, toggle } from "../../input/fields";
 import { path } from "../../input/values";
+import { isSameFile } from "../../lib/file-system";
 import { mergeLines } from "../../output/merge-report";
 import { withProgress } from "../../output/progress";
-import type { Bundle, Progress } from "../../transfer/bundle";
-import { merge } from "../../transfer/merge/merge";
+import { type Bundle, type Progress, readBundle } from "../../transfer/bundle";
+import { type MergeReport, merge } from "../../transfer/merge/merge";
 import type { Report } from "../command";
 import { isDatabase, nameOf, readInputFile } from "../input-file";
 
@@ -32,10 +37,8 @@ export async function mergeFrom(
   const queue = await localQueue(session);
   const data = await withProgress(async (progress) => {
     const bundle = await load(progress);
-    // The bundle has been checked, so there is no need to try it on an empty queue first.
-    return queue.use(apply, (connection) => merge({ connection, bundle, apply, progress }), {
-      rehearse: false,
-    });
+    const work = (connection: Connection): MergeReport => merge({ connection, bundle, apply, progress });
+    return apply ? queue.write(work, { backUp: "import" }) : queue.read(work);
   });
   return { data, lines: (screen) => mergeLines(data, screen) };
 }
@@ -49,4 +52,22 @@ export async function parseFile(
     throw invalid(`${name} is a database.`, "Use `pigeon db merge --from` for that.");
   const bytes = await readInputFile(source);
   return within(name, () => read(bytes, new Date().toISOString()));
+}
+
+/** Everything in another queue's file, which is left untouched. */
+export async function readQueue(session: Session, from: string): Promise<Bundle> {
+  const source = expandPath(from);
+  if (!existsSync(source) || !statSync(source).isFile())
+    throw invalid(`There is no file ${source}.`, "`pigeon db list` shows this project's queues and backups.");
+  if (!(await isDatabase(source)))
+    throw invalid(`${source} is not a queue file.`, "For a snapshot, use `pigeon snapshot import --file`.");
+  if (isSameFile(source, session.settings().db.value))
+    throw invalid(`${source} is the active queue.`, "Name another with --from.");
+  try {
+    return withCopyOf(source, ({ db }) => readBundle(db));
+  } catch (error) {
+    throw error instanceof DamagedQueue
+      ? new PigeonError("storage", error.message, "Name another with --from.")
+      : error;
+  }
 }

@@ -1,8 +1,9 @@
 import { expandPath } from "../../config/settings";
+import { isFileOf } from "../../db/place";
 import { invalid } from "../../errors";
 import { optional } from "../../input/fields";
 import { path } from "../../input/values";
-import { canonical, writeAtomically } from "../../lib/file-system";
+import { writeAtomically } from "../../lib/file-system";
 import { withProgress } from "../../output/progress";
 import { notify, STDOUT, write } from "../../output/stream";
 import { oneLine, plural } from "../../output/text";
@@ -22,19 +23,15 @@ const exportSnapshot = command({
   async run({ args, session }): Promise<Report | null> {
     const queue = await localQueue(session);
     const target = args.file === undefined || args.file === "-" ? null : expandPath(args.file);
-    const isQueueFile = (file: string): boolean =>
-      ["", "-wal", "-shm"].some((suffix) => canonical(file) === canonical(queue.place) + suffix);
-    if (target && (isQueueFile(target) || (await isDatabase(target))))
+    if (target && (isFileOf(queue.place, target) || (await isDatabase(target))))
       throw invalid(`${target} is a database, and would be overwritten.`, "Choose another --file.");
     const { chunks, counts } = await withProgress((progress) =>
-      queue.use(false, (connection) =>
+      queue.read((connection) =>
         connection.transaction("read", () => writeSnapshot(connection.db, progress)),
       ),
     );
     if (chunks.reduce((bytes, chunk) => bytes + Buffer.byteLength(chunk), 0) > MAX_INPUT_BYTES) {
-      notify(
-        "This snapshot is over the 512 MiB that can be imported. Back up the .db file too; `pigeon db merge` reads that.",
-      );
+      notify("This snapshot is over the 512 MiB that can be imported. Use `pigeon db backup` instead.");
     }
     if (!target) {
       for (const chunk of chunks) if (!write(STDOUT, chunk)) break;

@@ -1,4 +1,4 @@
-import type { Client } from "../../commands/client";
+import type { Client, Patience } from "../../commands/client";
 import { queueStatus } from "../../commands/queue/status";
 import type { Moved } from "../../commands/tasks/apply-move";
 import { claimTask, undoClaim } from "../../commands/tasks/claims";
@@ -9,7 +9,7 @@ import { timeout } from "../../input/values";
 import { pause } from "../../lib/pause";
 import { STATES, type Task } from "../../model";
 import { outlastOutage } from "./outage";
-import { defineRoutine } from "./routine";
+import { defineRoutine, patienceUntil } from "./routine";
 
 /** The waiter makes the claim itself, so one that has died cannot be handed a task. */
 export const claimWhenReady = defineRoutine({
@@ -24,7 +24,9 @@ export const claimWhenReady = defineRoutine({
     const deadline = performance.now() + timeoutMs;
     let { cursor } = await client.call(queueStatus, {});
     for (;;) {
-      const claimed = await outlastOutage({ deadline, signal }, () => tryClaim(client, claim));
+      const claimed = await outlastOutage({ deadline, signal }, () =>
+        tryClaim(client, claim, patienceUntil(deadline, signal)),
+      );
       if (claimed) return unlessAborted(client, claimed, signal);
       if (performance.now() >= deadline)
         throw new PigeonError(
@@ -48,9 +50,13 @@ export async function giveBack(client: Client, task: Task): Promise<void> {
 }
 
 /** Null when waiting could help. */
-async function tryClaim(client: Client, claim: Parsed<typeof claimTask.input>): Promise<Moved | null> {
+async function tryClaim(
+  client: Client,
+  claim: Parsed<typeof claimTask.input>,
+  patience: Patience,
+): Promise<Moved | null> {
   try {
-    return await client.call(claimTask, claim);
+    return await client.call(claimTask, claim, patience);
   } catch (error) {
     if (!(error instanceof PigeonError)) throw error;
     if (error.code === "nothing_to_claim") return null;
@@ -61,7 +67,7 @@ async function tryClaim(client: Client, claim: Parsed<typeof claimTask.input>): 
 }
 
 async function unlessAborted(client: Client, claimed: Moved, signal?: AbortSignal): Promise<Moved> {
-  // A signal that came while the claim waited for the lock is handled only on the next turn of the loop.
+  // A signal that came while the claim was being written is handled only on the next turn of the loop.
   await pause(1);
   if (!signal?.aborted) return claimed;
   await giveBack(client, claimed.task);

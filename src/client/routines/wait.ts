@@ -4,7 +4,9 @@ import type { Activity } from "../../db/schema/events";
 import { invalid, PigeonError } from "../../errors";
 import { timeout } from "../../input/values";
 import { outlastOutage } from "./outage";
-import { defineRoutine } from "./routine";
+import { defineRoutine, patienceUntil } from "./routine";
+
+const NOTING_MS = 2000;
 
 export const waitForChanges = defineRoutine({
   name: "waitForChanges",
@@ -39,7 +41,18 @@ export const waitForChanges = defineRoutine({
       );
     }
     if (query.by && unannounced.length > 0)
-      await client.call(markAnnounced, { name: query.by, ids: unannounced });
+      await client
+        .call(
+          markAnnounced,
+          { name: query.by, ids: unannounced },
+          patienceUntil(Math.min(deadline, performance.now() + NOTING_MS), signal),
+        )
+        .catch(unlessLocked);
     return { changes, cursor };
   },
 });
+
+/** The news matters more than the note that it was told. Without the note, the next `wait` tells it again. */
+function unlessLocked(error: unknown): void {
+  if (!(error instanceof PigeonError && error.code === "timeout")) throw error;
+}

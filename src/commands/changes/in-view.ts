@@ -50,6 +50,7 @@ export function viewTest(options: Context & { view: View }): (entry: Activity) =
 
   return (entry) => {
     const { id, taskId, messageId } = entry;
+    if (entry.kind === "restored") return true;
     if (taskId !== null && !view.hideTasks && !verdicts.has(id)) {
       judge(entry, "taskId", findTask({ ...options, id: taskId }), showsTask);
     } else if (messageId !== null && !view.hideMessages) {

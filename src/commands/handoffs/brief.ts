@@ -97,10 +97,7 @@ export const briefMe = defineOperation({
         newer,
       ),
       since,
-      changes: {
-        items: sampleChanges({ ...context, since: Math.max(since, cursor - RECENT_EVENTS) }),
-        total: cursor - since,
-      },
+      changes: sampleChanges({ ...context, since, cursor }),
       next: candidates({ ...context, by: input.by }).map(toBriefTask),
       blockers: firstTasks(eq(tasks.status, "blocked"), counts.blocked),
       decisions: counted(
@@ -129,13 +126,14 @@ function candidates(options: Context & { by?: string }): Task[] {
 }
 
 /** Takes from each sort in turn, so that fifty new tasks cannot crowd out one move. */
-function sampleChanges(options: Context & { since: number }): BriefChange[] {
-  const { db, since } = options;
+function sampleChanges(options: Context & { since: number; cursor: number }): Some<BriefChange> {
+  const { db, since, cursor } = options;
   const recent = db
     .select({ id: events.id, kind: events.kind })
     .from(events)
     .where(gt(events.id, since))
     .orderBy(desc(events.id))
+    .limit(RECENT_EVENTS)
     .all();
   const ranked = SORTS.flatMap((kinds) =>
     recent
@@ -147,9 +145,11 @@ function sampleChanges(options: Context & { since: number }): BriefChange[] {
     .sort((a, b) => a.rank - b.rank)
     .slice(0, 2 * FEW)
     .map(({ id }) => id);
-  return selectActivity({ db, where: among(events.id, ids) })
+  const items = selectActivity({ db, where: among(events.id, ids) })
     .sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id))
     .map((entry) => abridge(subset(entry, CHANGE_KEYS)));
+  // A restore leaves a gap in the ids, so they stand in for the count only when it is large.
+  return { items, total: recent.length < RECENT_EVENTS ? recent.length : cursor - since };
 }
 
 function toBriefHandoff(options: Context & { handoff: Handoff }): Brief["handoff"] {

@@ -133,7 +133,7 @@ export function eraseHandoff({ db, id, at }: { db: Db; id: number; at: string })
     .set({ summary: "", ...EMPTY_LISTS, deletedAt: at })
     .where(eq(handoffs.id, id))
     .run();
-  db.update(events).set({ changes: "{}" }).where(eq(events.handoffId, id)).run();
+  db.update(events).set({ changes: "{}", text: null }).where(eq(events.handoffId, id)).run();
 }
 
 /** The caller's own latest handoff, else anybody's. */

@@ -36,7 +36,7 @@ export const search = defineOperation({
   writes: false,
   upkeep: updateIndex,
   input: {
-    text: required(values.body, "Words that must all appear, in any order or letter case"),
+    text: required(values.words, "Words that must all appear, in any order or letter case"),
     limit: optional(values.count, "The newest this many of each kind (default 20)"),
     offset,
   },

@@ -3,9 +3,10 @@ import type { Connection } from "../../db/connection";
 import { among, type Db } from "../../db/queries";
 import { searchProgress } from "../../db/schema/derived";
 import { events } from "../../db/schema/events";
-import { systemCode } from "../../errors";
+import { PigeonError } from "../../errors";
 import { unique } from "../../lib/collections";
 import { currentCursor } from "../events/activity";
+import type { Access } from "../operation";
 import { type Passage, SOURCES, type Source, SPAN } from "./sources";
 
 /**
@@ -53,15 +54,20 @@ export function matchingIds(options: {
 }
 
 /** Never waits for the lock, and gives up quietly where the queue cannot be written. */
-export function updateIndex(connection: Connection): void {
-  const { db } = connection;
+export function updateIndex(queue: Access): void {
+  const isBehind = ({ db }: Connection): boolean =>
+    currentCursor({ db }) - indexedCursor({ db }) > TOLERATED_LAG;
   try {
-    while (currentCursor({ db }) - indexedCursor({ db }) > TOLERATED_LAG) {
-      if (connection.writeUnlessLocked(() => indexNextEvents(connection)) === null) return;
-    }
+    while (queue.read(isBehind)) if (queue.tryWrite(indexNextEvents) === null) return;
   } catch (error) {
-    if (!/^SQLITE_(READONLY|FULL)/.test(systemCode(error))) throw error;
+    if (!(error instanceof PigeonError)) throw error;
   }
+}
+
+/** The next search builds the index again. */
+export function clearIndex({ db }: { db: Db }): void {
+  db.run(sql`delete from search_index`);
+  db.delete(searchProgress).run();
 }
 
 function indexNextEvents({ db, sqlite }: Connection): void {

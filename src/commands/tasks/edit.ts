@@ -1,10 +1,13 @@
 import { placeholders, preparedOnce } from "../../db/queries";
 import { tasks } from "../../db/schema/tasks";
 import { newUid } from "../../db/uid";
-import { invalid } from "../../errors";
-import { flagOf, type Parsed, required } from "../../input/fields";
+import { invalid, PigeonError, quote, within } from "../../errors";
+import { flagOf, optional, type Parsed, required } from "../../input/fields";
 import { BLANK_TASK, EDIT_INPUTS, EDITABLE } from "../../input/task-fields";
+import { time } from "../../input/time";
+import type { Ref } from "../../input/values";
 import * as values from "../../input/values";
+import { unique } from "../../lib/collections";
 import type { Task } from "../../model";
 import { diff, recordEvent } from "../events/record";
 import { type Context, defineOperation } from "../operation";
@@ -41,18 +44,53 @@ export const updateTask = defineOperation({
   summary: "Edit a task's title, URL, note, priority, labels or prerequisites",
   writes: true,
   policy: "update",
-  input: { id: taskId, title: newTitle, ...taskDetails },
+  input: {
+    id: taskId,
+    title: newTitle,
+    ...details,
+    addLabel: optional(values.labels, "Labels to add, keeping the others"),
+    removeLabel: optional(values.labels, "Labels to take off"),
+    addAfter: optional(values.prerequisites, "Prerequisites to add, keeping the others"),
+    removeAfter: optional(values.prerequisites, "Prerequisites to take off"),
+    ifUnchanged: optional(time, "Refuse unless this is still the task's updatedAt"),
+    ...values.author,
+  },
   run({ input, ...context }): { task: Task } {
-    const { id, by, intent, after: refs, ...plain } = input;
-    if (Object.keys(plain).length === 0 && !refs) {
+    const { id, by, intent, ifUnchanged, ...given } = input;
+    if (Object.keys(given).length === 0) {
       throw invalid(
         "Nothing to update.",
         `Give at least one of ${EDITABLE.map((key) => `--${flagOf(EDIT_INPUTS, key)}`).join(", ")}.`,
       );
     }
     const task = findTask({ ...context, id });
+    if (ifUnchanged !== undefined && ifUnchanged !== task.updatedAt) {
+      const message = `Task ${task.id} has changed: its updatedAt is ${task.updatedAt}, not ${ifUnchanged}.`;
+      throw new PigeonError("conflict", message, `Read it again with \`pigeon show ${task.id} --json\`.`);
+    }
+    const { addLabel, removeLabel, addAfter, removeAfter, after, ...plain } = given;
+    const idsOf = (refs: Ref[] = []): number[] => refs.map((ref) => findTask({ ...context, id: ref }).id);
+    const labels =
+      (addLabel ?? removeLabel) &&
+      amended<string>({
+        flag: "label",
+        list: plain.labels ?? task.labels,
+        add: addLabel,
+        remove: removeLabel,
+        read: values.labels.read,
+      });
+    const refs =
+      (addAfter ?? removeAfter)
+        ? amended({
+            flag: "after",
+            list: after ? idsOf(after) : task.after,
+            add: idsOf(addAfter),
+            remove: idsOf(removeAfter),
+            read: values.prerequisites.read,
+          })
+        : after;
     const order = refs && resolvePrerequisites({ ...context, refs });
-    const edits = { ...plain, ...order };
+    const edits = { ...plain, ...(labels && { labels }), ...order };
     if (Object.keys(diff({ before: task, after: edits })).length === 0 && !intent) return { task };
     if (order) {
       refuseCycle({ ...context, id: task.id, after: order.after });
@@ -61,6 +99,23 @@ export const updateTask = defineOperation({
     return { task: changeTask({ ...context, task, kind: "updated", author: input, patch: () => edits }) };
   },
 });
+
+/** The list as it is under the write lock, with these items added and those taken off, in any letter case. */
+function amended<Item extends Ref>(options: {
+  flag: string;
+  list: Item[];
+  add?: Item[];
+  remove?: Item[];
+  read: (items: Item[]) => Item[];
+}): Item[] {
+  const { flag, list, add = [], remove = [], read } = options;
+  const removed = new Set(remove.map((item) => String(item).toLowerCase()));
+  const isRemoved = (item: Item): boolean => removed.has(String(item).toLowerCase());
+  const both = add.find(isRemoved);
+  if (both !== undefined)
+    throw invalid(`${quote(both)} is in both --add-${flag} and --remove-${flag}.`, "Give it to one of them.");
+  return within(`--add-${flag}`, () => read(unique([...list, ...add]).filter((item) => !isRemoved(item))));
+}
 
 export function createTask(
   options: Context & { input: Parsed<typeof taskDetails> & { title: string }; done?: boolean },

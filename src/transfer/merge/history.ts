@@ -3,9 +3,19 @@ import { type EventFields, eventRow } from "../../commands/events/record";
 import type { Db } from "../../db/queries";
 import { events } from "../../db/schema/events";
 import { stableUid } from "../../db/uid";
-import type { Records, Row } from "../bundle";
+import { LIMITS } from "../../input/values";
+import { clip } from "../../lib/clip";
+import type { Kind, Records, Row } from "../bundle";
+import type { Conflict } from "./reconcile";
 
 export type Event = Row<"events">;
+
+const SUBJECT_OF = {
+  tasks: "taskId",
+  messages: "messageId",
+  handoffs: "handoffId",
+  decisions: "decisionId",
+} as const;
 
 /** An event for something that came without one. Its uid comes from `seed`, so a second merge adds nothing. */
 export function madeUpEvent(seed: string, fields: EventFields): Event {
@@ -15,6 +25,8 @@ export function madeUpEvent(seed: string, fields: EventFields): Event {
 /** The union of two histories: the queue's, and the events that a merge will append to it. */
 export class History {
   readonly appended: Event[] = [];
+  /** `kind` is given for a record that is not a task. */
+  readonly conflicts: (Conflict & { id: number; kind?: Kind })[] = [];
   readonly #db: Db;
   readonly #idByUid: Map<string, number>;
   readonly #cursors = new Map([[0, 0]]);
@@ -63,6 +75,23 @@ export class History {
     const event = madeUpEvent(seed, fields);
     this.#append(event);
     return event;
+  }
+
+  /** Reports values that gave way. The history gets a note where it would not otherwise show what happened. */
+  report(
+    kind: keyof typeof SUBJECT_OF,
+    record: { id: number; uid: string },
+    at: string,
+    conflicts: Conflict[],
+  ): void {
+    for (const conflict of conflicts) {
+      this.conflicts.push({ id: record.id, ...(kind !== "tasks" && { kind }), ...conflict });
+      if (!conflict.reason) continue;
+      const values = [conflict.local, conflict.incoming].map((value) => JSON.stringify(value));
+      const [kept, lost] = conflict.kept === "local" ? values : values.reverse();
+      const text = clip(`A merge did not set ${conflict.field} to ${lost}; it stays ${kept}.`, LIMITS.text);
+      this.explain(`${record.uid} ${text}`, { kind: "overruled", at, [SUBJECT_OF[kind]]: record.id, text });
+    }
   }
 
   /** A merged handoff's cursor. It stops short of what has happened here since, which its author never saw. */

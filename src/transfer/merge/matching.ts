@@ -13,6 +13,8 @@ export interface Matching<T> {
   twins: Map<number, T>;
   /** The id that each incoming id has, or will have, in the queue. */
   ids: Map<number, number>;
+  /** The records that could not have the id that they are known by. */
+  moved: { from: number; to: number }[];
 }
 
 interface Sides<T> {
@@ -34,13 +36,22 @@ export function match<T extends Identified>(
   }
   matchByContent(options, twins);
 
+  const ids = new Map(Array.from(twins, ([id, twin]) => [id, twin.id]));
   const taken = new Set(local.map(({ id }) => id));
-  const keeps = ({ id }: T): boolean => options.keepIds && id > 0 && !twins.has(id) && !taken.has(id);
-  let highest = [...local, ...incoming.filter(keeps)].reduce((most, { id }) => Math.max(most, id), 0);
-  const ids = new Map<number, number>();
-  for (const record of incoming)
-    ids.set(record.id, twins.get(record.id)?.id ?? (keeps(record) ? record.id : ++highest));
-  return { kind, twins, ids };
+  const knownAs = ({ id, number }: T & Provenance): number => (options.keepIds ? id : (number ?? -1));
+  for (const record of incoming) {
+    const wanted = knownAs(record);
+    if (ids.has(record.id) || wanted <= 0 || taken.has(wanted)) continue;
+    ids.set(record.id, wanted);
+    taken.add(wanted);
+  }
+  let highest = taken.values().reduce((most, id) => Math.max(most, id), 0);
+  const moved = incoming.flatMap((record) => {
+    const [from, to] = [knownAs(record), ids.get(record.id) ?? ++highest];
+    ids.set(record.id, to);
+    return from >= 0 && from !== to ? { from, to } : [];
+  });
+  return { kind, twins, ids, moved };
 }
 
 /** Each record of the queue is used once, so two identical records stay two. */

@@ -10,15 +10,15 @@ import { History } from "./history";
 import { type Matching, match } from "./matching";
 import { type Merger, mergeCommit, mergeDecision, mergeHandoff, mergeMessage } from "./others";
 import { store, type Writes } from "./store";
-import { mergeTasks, type TaskMerge } from "./tasks";
+import { mergeTasks } from "./tasks";
 
 type Matchings = { [K in RecordKind]: Matching<Row<K>> };
 
 export type MergeReport = Record<Kind, { added: number; updated: number; unchanged: number }> & {
   applied: boolean;
   remapped: { kind: Kind; from: number; to: number }[];
-  /** Fields that both sides changed. The value that lost is in the task's history. */
-  conflicts: TaskMerge["conflicts"];
+  /** Fields that both sides changed. The value that gave way is in the history. */
+  conflicts: History["conflicts"];
   skipped: Skipped[];
 };
 
@@ -40,7 +40,6 @@ export function merge(options: {
   const { db } = connection;
   // By default a large merge keeps spilling pages to disk.
   connection.pragma(`cache_size = -${CACHE_KIB}`);
-  connection.pragma("temp_store = memory");
   return connection.transaction(apply ? "write" : "read", () => {
     progress("Comparing");
     const localTasks = rowsOf(db, "tasks");
@@ -67,7 +66,10 @@ export function merge(options: {
       commits: settle("commits", mergeCommit),
       events: { added: history.appended, updated: [] },
     };
-    if (apply) store(db, writes, tasks.refreshed, progress);
+    const changesSomething =
+      tasks.refreshed.length > 0 ||
+      KINDS.some((kind) => writes[kind].added.length + writes[kind].updated.length > 0);
+    if (apply && changesSomething) store(db, writes, tasks.refreshed, progress);
 
     const tally = (kind: Kind): MergeReport[Kind] => {
       const [added, updated] = [writes[kind].added.length, writes[kind].updated.length];
@@ -78,8 +80,8 @@ export function merge(options: {
     return {
       applied: apply,
       ...recordFrom(KINDS, tally),
-      remapped: bundle.ownIds ? remappings(matchings) : [],
-      conflicts: tasks.conflicts,
+      remapped: remappings(matchings),
+      conflicts: history.conflicts,
       skipped: [...bundle.skipped, ...tasks.skipped],
     };
   });
@@ -115,7 +117,5 @@ function renumber(bundle: Bundle, matchings: Matchings): void {
 
 function remappings(matchings: Matchings): MergeReport["remapped"] {
   const { commits: _, ...numbered } = matchings;
-  return Object.values(numbered).flatMap(({ kind, ids }) =>
-    [...ids].flatMap(([from, to]) => (from >= 0 && from !== to ? { kind, from, to } : [])),
-  );
+  return Object.values(numbered).flatMap(({ kind, moved }) => moved.map((move) => ({ kind, ...move })));
 }

@@ -2,7 +2,7 @@ import { diff } from "../../commands/events/record";
 import { unique } from "../../lib/collections";
 import type { Kind, Row } from "../bundle";
 import type { History } from "./history";
-import { differs, HANDOFF_GROUPS, reconcile } from "./reconcile";
+import { type Conflict, differs, HANDOFF_GROUPS, reconcile } from "./reconcile";
 
 /** How each other kind of record merges. It returns the row to store, or `twin` itself if that stands. */
 export type Merger<K extends Kind> = (row: Row<K>, twin: Row<K> | undefined, history: History) => Row<K>;
@@ -15,6 +15,7 @@ export const mergeMessage: Merger<"messages"> = (message, twin, history) => {
       history.explain(message.uid, { kind: "messaged", at, by: message.by, messageId, text: message.body });
     return message;
   }
+  history.report("messages", twin, twin.createdAt, rewordings("body", twin.body, message.body));
   const [resolvedAt = null] = [twin.resolvedAt, message.resolvedAt].filter(Boolean).sort();
   const readBy = unique([...twin.readBy, ...message.readBy]).sort();
   const merged = {
@@ -45,14 +46,15 @@ export const mergeHandoff: Merger<"handoffs"> = (handoff, twin, history) => {
   const [deletedAt = null] = [twin.deletedAt, handoff.deletedAt].filter(Boolean).sort();
   const [, updatedAt = twin.updatedAt] =
     "undated" in handoff && handoff.undated ? [] : [twin.updatedAt, handoff.updatedAt].sort();
-  const { record } =
+  const { record, conflicts } =
     deletedAt || !differs(HANDOFF_GROUPS, twin, handoff)
-      ? { record: twin }
+      ? { record: twin, conflicts: [] }
       : reconcile(
           HANDOFF_GROUPS,
           { record: twin, history: history.local("handoffId", handoffId) },
           { record: handoff, history: history.incoming("handoffId", handoffId) },
         );
+  history.report("handoffs", twin, updatedAt, conflicts);
   const merged = { ...record, updatedAt, deletedAt };
   return Bun.deepEquals(merged, twin) ? twin : merged;
 };
@@ -61,6 +63,7 @@ export const mergeDecision: Merger<"decisions"> = (decision, twin, history) => {
   const { id: decisionId, createdAt: at, by, taskId, text } = decision;
   if (!twin && !history.mentions("decisionId", decisionId))
     history.explain(decision.uid, { kind: "decided", at, by, taskId, decisionId, text });
+  if (twin) history.report("decisions", twin, twin.createdAt, rewordings("text", twin.text, text));
   return twin ?? decision;
 };
 
@@ -70,3 +73,8 @@ export const mergeCommit: Merger<"commits"> = (commit, twin, history) => {
     history.explain(commit.uid, { kind: "committed", at, taskId, text });
   return twin ?? commit;
 };
+
+/** No command edits what was said, so a text that differs was edited in the file, and the queue's stands. */
+function rewordings(field: string, local: string, incoming: string): Conflict[] {
+  return local === incoming ? [] : [{ field, kept: "local", local, incoming, reason: "undated" }];
+}

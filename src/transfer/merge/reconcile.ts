@@ -1,4 +1,4 @@
-import { BLANK_TASK } from "../../input/task-fields";
+import { BLANK_TASK, holdsOf } from "../../input/task-fields";
 import { isBlank } from "../../lib/collections";
 import { type Changes, HANDOFF_LISTS } from "../../model";
 import type { Group } from "../new-task";
@@ -21,11 +21,13 @@ export interface Conflict {
   kept: "local" | "incoming";
   local: unknown;
   incoming: unknown;
+  /** Why it was not simply the later change that won: the other would undo finished work, or has no time. */
+  reason?: "finished" | "undated";
 }
 
 type Values = Record<string, unknown>;
 
-/** The later change to each group wins. Both directions order the events alike, so they agree. */
+/** The later change to each group wins, unless it would undo finished work. Both directions order the events alike, so they agree. */
 export function reconcile<T extends Values>(
   groups: readonly Group[],
   local: Side<T>,
@@ -38,22 +40,30 @@ export function reconcile<T extends Values>(
   for (const group of groups) {
     if (!differs([group], local.record, incoming.record)) continue;
     const changes = changesTo(group, timeline);
-    const [myLast, theirLast] = [
-      changes.findLast(({ uid }) => mine.has(uid)),
-      changes.findLast(({ uid }) => theirs.has(uid)),
-    ];
-    const taken = theirLast !== undefined && theirLast !== myLast && theirLast === changes.at(-1);
+    const [myLast, theirLast] = [mine, theirs].map((uids) =>
+      standing(
+        group,
+        changes.filter(({ uid }) => uids.has(uid)),
+      ).at(-1),
+    );
+    const winner = standing(group, changes).findLast((event) => event === myLast || event === theirLast);
+    const taken = theirLast !== undefined && theirLast !== myLast && theirLast === winner;
     if (taken) for (const field of group) record[field] = incoming.record[field];
-    // It is a conflict unless the winner had already seen the other side's change.
     const [lost, seen] = taken ? [myLast, theirs] : [theirLast, mine];
-    if (!lost || lost === changes[0] || (seen.has(lost.uid) && myLast !== theirLast)) continue;
-    const [field] = group;
-    conflicts.push({
-      field,
-      kept: taken ? "incoming" : "local",
-      local: local.record[field],
-      incoming: incoming.record[field],
-    });
+    // It is no conflict if the winner had seen the other value, or that was only how the record began.
+    const began = !lost || lost.kind === "added" || (lost.kind === "imported" && lost === changes[0]);
+    if (myLast !== theirLast && (began || seen.has(lost.uid))) continue;
+    const reason =
+      myLast === theirLast
+        ? "undated"
+        : lost && winner && changes.indexOf(lost) > changes.indexOf(winner)
+          ? "finished"
+          : undefined;
+    for (const field of group) {
+      if (holdsOf(field) === "time" || !differs([[field]], local.record, incoming.record)) continue;
+      const sides = { local: local.record[field], incoming: incoming.record[field] };
+      conflicts.push({ field, kept: taken ? "incoming" : "local", ...sides, ...(reason && { reason }) });
+    }
   }
   return { record: record as T, conflicts };
 }
@@ -95,6 +105,21 @@ function changesTo(group: Group, timeline: readonly Event[]): Event[] {
     const previous = imported;
     imported = JSON.stringify(group.map((field) => valueIn(values, field)));
     return imported !== previous;
+  });
+}
+
+/** Leaves out what was done to a finished task by somebody who did not know. Only a reopening undoes it. */
+function standing(group: Group, changes: readonly Event[]): readonly Event[] {
+  if (group[0] !== "status") return changes;
+  let [finished, finishedAtSource] = [false, false];
+  return changes.filter((event) => {
+    const { from, to } = (JSON.parse(event.changes) as Changes).status ?? {};
+    const isImport = event.kind === "imported";
+    const reopens = isImport ? finishedAtSource : from === "done";
+    if (isImport) finishedAtSource = to === "done";
+    if (finished && !reopens && to !== "done") return false;
+    finished = to === "done";
+    return true;
   });
 }
 

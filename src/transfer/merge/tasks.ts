@@ -17,7 +17,6 @@ export interface TaskMerge {
   updated: Task[];
   /** Unchanged, but for what they are waiting for. */
   refreshed: Task[];
-  conflicts: (Conflict & { id: number })[];
   skipped: Skipped[];
 }
 
@@ -31,7 +30,6 @@ export function mergeTasks(
   linkAbsentBlockers(local, incoming, skipped);
   const before = new Map(local.map((task) => [task.id, task]));
   const after = new Map(before);
-  const conflicts: TaskMerge["conflicts"] = [];
   for (const task of incoming) {
     const twin = before.get(task.id);
     if (!twin) {
@@ -40,12 +38,12 @@ export function mergeTasks(
     } else if (!task.anonymous) {
       const merged = mergeTwins(twin, task, history);
       after.set(task.id, merged.record);
-      conflicts.push(...merged.conflicts.map((conflict) => ({ id: task.id, ...conflict })));
+      history.report("tasks", twin, merged.record.updatedAt, merged.conflicts);
     }
   }
   breakCycles(after, history, skipped);
 
-  const merge: TaskMerge = { added: [], updated: [], refreshed: [], conflicts, skipped: skipped.list() };
+  const merge: TaskMerge = { added: [], updated: [], refreshed: [], skipped: skipped.list() };
   for (const task of after.values()) {
     const old = before.get(task.id);
     const waitingFor = waitingForOf(task.after, (id) => after.get(id)?.status);

@@ -72,6 +72,7 @@ export const github: Tracker<typeof SHAPE> = {
       key:
         issue.url?.trim() ??
         `#${needed(issue.number, "number", HINT)} ${issue.id ?? issue.createdAt ?? title}`,
+      number: issue.number ?? numberIn(issue.url),
       title,
       status: closed ? "done" : "pending",
       priority: PRIORITY_LABELS.find(([pattern]) => ranks.some((rank) => pattern.test(rank)))?.[1],
@@ -93,3 +94,8 @@ export const github: Tracker<typeof SHAPE> = {
     };
   },
 };
+
+function numberIn(url = ""): number | undefined {
+  const digits = /\/(?:issues|pull)\/(\d{1,12})\s*$/.exec(url)?.[1];
+  return digits === undefined ? undefined : Number(digits);
+}

@@ -3,8 +3,8 @@ import { invalid, quote, within } from "../../errors";
 import { type Loose, looseRecord, parse, type Shape } from "../../input/schema";
 import * as values from "../../input/values";
 import { clip } from "../../lib/clip";
-import { ascending, recordFrom, subset, unique } from "../../lib/collections";
-import { type Bundle, KINDS, type Records, type Row, SkipList } from "../bundle";
+import { ascending, subset, unique } from "../../lib/collections";
+import { type Bundle, emptyBundle, type Row, SkipList } from "../bundle";
 import type { Placed } from "../json";
 import { madeUpEvent } from "../merge/history";
 import { completeTask, type PartialTask } from "../new-task";
@@ -15,7 +15,16 @@ export interface Comment {
   text?: string;
 }
 
-const AS_GIVEN = ["status", "priority", "createdAt", "updatedAt", "claimedAt", "doneAt", "omitted"] as const;
+const AS_GIVEN = [
+  "status",
+  "priority",
+  "createdAt",
+  "updatedAt",
+  "claimedAt",
+  "doneAt",
+  "omitted",
+  "number",
+] as const;
 
 /** One record of another tracker, in Pigeon's terms. */
 export interface Issue extends Pick<PartialTask, "title" | (typeof AS_GIVEN)[number]> {
@@ -62,7 +71,7 @@ export function readTracker(tracker: Tracker, records: readonly Placed[], now: s
       Number((a.createdAt ?? "") > (b.createdAt ?? "")) - Number((a.createdAt ?? "") < (b.createdAt ?? "")),
   );
   const idOf = new Map(ordered.map(({ key }, index) => [key, index + 1]));
-  const bundle: Bundle = { ...(recordFrom(KINDS, () => []) as Records), ownIds: false, skipped: [] };
+  const bundle = emptyBundle();
   ordered.forEach((issue, index) => {
     const absentBlockers = issue.after
       .filter((key) => !idOf.has(key))
