@@ -1,4 +1,6 @@
+import { Database, SQLiteError } from "bun:sqlite";
 import { deepStrictEqual, ok } from "node:assert";
+import { join } from "node:path";
 import type { Activity } from "../src/db/schema/events";
 import type { Failure } from "../src/errors";
 import type { Task } from "../src/model";
@@ -87,12 +89,22 @@ export async function soak(
     }
   };
 
+  // A long read, as by an export or a `sqlite3` shell, holds writes back in the log.
+  const readAtRandom = async (): Promise<void> => {
+    while (Date.now() < deadline) {
+      await Bun.sleep(random() * 4000);
+      await holdRead(join(cwd, ".pigeon", "pigeon.db"), random() * 1000);
+    }
+  };
+
   const workers = Array.from({ length: WORKERS_OF_EACH_KIND }, (_, n) => [
     work(`cli${n}`, overCli(local, `cli${n}`, victims)),
     work(`remote${n}`, overCli(remote, `remote${n}`, victims)),
     overMcp(local, `mcp${n}`, victims, work),
   ]);
-  await Promise.all([...workers.flat(), killAtRandom(), cleanAtRandom()]).finally(() => stop(server.child));
+  await Promise.all([...workers.flat(), killAtRandom(), cleanAtRandom(), readAtRandom()]).finally(() =>
+    stop(server.child),
+  );
   return {
     acknowledged: acknowledged.length,
     kills,
@@ -100,6 +112,17 @@ export async function soak(
     unconfirmed,
     tasks: verify(local, acknowledged),
   };
+}
+
+async function holdRead(db: string, ms: number): Promise<void> {
+  try {
+    using reader = new Database(db, { readonly: true });
+    reader.run("begin; select count(*) from tasks");
+    await Bun.sleep(ms);
+  } catch (error) {
+    // The file may be between a clean and its return.
+    if (!(error instanceof SQLiteError)) throw error;
+  }
 }
 
 /** Checks the queue against what the workers were told, and returns the number of tasks. */

@@ -94,3 +94,6 @@ export function quote(value: unknown): string {
   const text = JSON.stringify(value) ?? "nothing";
   return text.length > 80 ? `${text.slice(0, 79).toWellFormed()}…` : text;
 }
+
+/** Tells the caller something that is neither the result nor a failure. */
+export type Notify = (text: string) => void;

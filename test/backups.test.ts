@@ -200,3 +200,27 @@ test("doctor finds counts and readiness that have drifted, and its command mends
   expect(p.json("status").counts).toEqual({ pending: 3, claimed: 0, blocked: 0, done: 0 });
   expect(p.json("done", "1").freed).toMatchObject([{ id: 3 }]);
 });
+
+test("a backup can be used as a queue from its first write", () => {
+  const p = projectWith(["one"]);
+  p.ok("db", "backup", "--file", "copy.db");
+  expect(p.with({ PIGEON_DB: "copy.db" }).ok("add", "two")).toContain("#2");
+});
+
+test("starting afresh again and again never pushes out the backup of real work", () => {
+  const p = projectWith(["precious"]);
+  for (const _ of range(5)) p.ok("init", "--fresh");
+  p.ok("db", "restore", "--apply");
+  expect(titles(p)).toEqual(["precious"]);
+});
+
+test("a queue that is gone and has no spare points to its backups", () => {
+  const p = project({ env: { PIGEON_DB: "mine.db" } });
+  p.ok("add", "one");
+  p.ok("db", "backup");
+  p.git("clean", "-ffdx");
+  expect(p.run("list").err).toContain("pigeon db restore");
+  expect(p.ok("doctor")).toContain("pigeon db restore");
+  p.ok("db", "restore", "--apply");
+  expect(titles(p)).toEqual(["one"]);
+});

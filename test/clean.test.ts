@@ -1,3 +1,4 @@
+import { Database } from "bun:sqlite";
 import { expect, setDefaultTimeout, test } from "bun:test";
 import { existsSync, readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -14,6 +15,7 @@ const CLEANS = [
   "git clean -ffdx",
   "git -c user.name=T -c user.email=t@example.com stash --all",
   "rm -rf .pigeon",
+  "rm -rf .pigeon/*",
 ];
 const clean = (p, how = CLEANS[0]) => expect(p.sh(how).code).toBe(0);
 
@@ -34,6 +36,12 @@ test.each(CLEANS)("after `%s`, a read brings back the queue and its config, and 
   }
   expect(p.json("whoami").by).toBe("ana");
   expect(p.git("status", "--porcelain")).toBe("");
+});
+
+test.each(["whoami", "config --show", "doctor", "db list"])("`%s` brings the queue back too", (command) => {
+  const p = projectWith(["one"]);
+  clean(p);
+  expect(p.run(...command.split(" ")).err).toContain("is back");
 });
 
 test("a remote user's next write after a clean still goes to the server", async () => {
@@ -90,6 +98,58 @@ test("a clean in the middle of a write does not lose it", async () => {
     return sqlite.run("update tasks set title = 'written meanwhile'");
   });
   expect(titles(p)).toEqual(["written meanwhile"]);
+});
+
+function reading(p) {
+  const reader = new Database(p.db);
+  reader.run("begin; select count(*) from tasks");
+  afterTest(() => reader.close());
+  return reader;
+}
+
+test("writes that long readers hold back from the file survive a clean", () => {
+  const p = projectWith(["one"]);
+  const first = reading(p);
+  p.ok("add", "two");
+  reading(p);
+  first.close();
+  p.ok("claim", "1", "--by", "ana");
+  p.ok("add", "three");
+  clean(p);
+  p.fails(4, "claim", "1", "--by", "bob");
+  expect(titles(p)).toEqual(["one", "two", "three"]);
+  expect(p.json("doctor").ok).toBe(true);
+});
+
+test("a write that meets a half-finished clean does not build on a file that lacks its log", () => {
+  const p = projectWith(["one"]);
+  reading(p);
+  p.ok("add", "two");
+  clean(p, "rm .pigeon/pigeon.db-wal .pigeon/pigeon.db-shm");
+  expect(p.ok("add", "three")).toContain("#3");
+  expect(titles(p)).toEqual(["one", "two", "three"]);
+});
+
+test("a log that was kept for a reader is not replayed over later writes", () => {
+  const p = projectWith(["one"]);
+  const reader = reading(p);
+  p.ok("add", "two");
+  reader.close();
+  p.ok("add", "three");
+  clean(p);
+  expect(titles(p)).toEqual(["one", "two", "three"]);
+});
+
+test("an older file that takes the queue's place is reported, with the command that brings back the rest", () => {
+  const p = projectWith(["one"]);
+  clean(p, CLEANS[1]);
+  p.git("stash", "apply");
+  expect(p.run("add", "two").err).toBe("");
+  clean(p);
+  p.git("stash", "pop");
+  const [, command] = /`(pigeon db merge .*)`/.exec(p.run("list").err);
+  expect(p.sh(command).code).toBe(0);
+  expect(titles(p)).toEqual(["one", "two"]);
 });
 
 test("popping a stash that was made while a server ran undoes no later work", async () => {
@@ -190,5 +250,8 @@ test("a sandbox that cannot write Git's directory can still bring the queue back
   clean(p);
   p.sh("chmod a+rwx . && chmod -R a-w .git");
   afterTest(() => p.sh("chmod -R u+w .git"));
-  expect(unprivileged(p, "add", "two").out).toBe("Added #2  two\n");
+  expect(unprivileged(p, "add", "two")).toMatchObject({
+    out: "Added #2  two\n",
+    err: expect.stringContaining("another clean would lose"),
+  });
 });

@@ -44,3 +44,19 @@ test("records that come with no uid get the ones that the release gave them, so 
     "jedbp7x83ywj4",
   ]);
 });
+
+test("a config of version 1 is read whole", () => {
+  const p = project();
+  const text = readFileSync(fixture("config-1.json"), "utf8");
+  p.write(".pigeon/config.json", text);
+  const { version: _, remoteToken: token, ...stored } = JSON.parse(text);
+  const shown = p.ok("config", "--show");
+  for (const value of Object.values(stored).flat()) expect(shown).toContain(value);
+  p.ok("config", "--by", "bob");
+  expect(JSON.parse(readFileSync(join(p.cwd, ".pigeon/config.json"), "utf8"))).toEqual({
+    ...stored,
+    version: 1,
+    remoteToken: token,
+    by: "bob",
+  });
+});

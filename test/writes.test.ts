@@ -81,13 +81,16 @@ test("of those who read one version of a task, --if-unchanged lets exactly one w
 
 test("over MCP null means not given, a blank clears, and JSON inside a string is read as what it is", async () => {
   const p = projectWith(["a", "b"]);
-  const { call } = await agent(p, "ana");
+  const { call, fails } = await agent(p, "ana");
   const update = async (params) => (await call("updateCard", { cardId: "2", intent: "i", ...params })).task;
   const kept = { note: "[1]", url: "https://example.com/", labels: ["a", "b"], after: [1] };
   expect(await update({ ...kept, labels: '["a","b"]', after: "[1]" })).toMatchObject(kept);
   expect(
     await update({ title: "12", note: null, url: null, labels: null, after: null, priority: null }),
   ).toMatchObject({ ...kept, title: "12" });
+  expect(await update({ title: "b", labels: "null" })).toMatchObject(kept);
+  for (const labels of ["['a','b']", '["a",'])
+    expect((await fails("updateCard", { cardId: 2, intent: "i", labels })).message).toContain("not JSON");
   expect(await update({ note: "", url: " ", labels: "1.10" })).toMatchObject({
     note: null,
     url: null,
@@ -125,3 +128,12 @@ test.each(["local", "remote"])(
     expect(p.json("claim").task.id).toBe(1);
   },
 );
+
+test("--if-unchanged notices an older edit that a merge has brought in", () => {
+  const p = projectWith(["one"]);
+  p.ok("db", "backup", "--file", "copy.db");
+  p.with({ PIGEON_DB: "copy.db" }).ok("update", "1", "--note", "theirs");
+  const { updatedAt } = p.json("update", "1", "--priority", "high").task;
+  p.ok("db", "merge", "--from", "copy.db", "--apply");
+  p.fails(4, "update", "1", "--note", "mine", "--if-unchanged", updatedAt);
+});

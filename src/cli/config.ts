@@ -1,3 +1,4 @@
+import { queueFileAt } from "../client/local";
 import { CONFIG_KEY_NAMES, CONFIG_KEYS, type ConfigKey } from "../config/keys";
 import { type ConfigEdits, saveConfig } from "../config/save";
 import { findPaths, loadSettings, remoteOf, settingsIfValid } from "../config/settings";
@@ -83,6 +84,7 @@ function editsFrom(args: Parsed<typeof fields>): ConfigEdits {
 
 function showConfig(): Report {
   const settings = loadSettings({}, notify);
+  queueFileAt(settings, notify).bringBack();
   const { projectConfig, userConfig, localOnly } = settings;
   const config = shownConfig(settings);
   return {

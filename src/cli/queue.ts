@@ -1,3 +1,4 @@
+import { queueFileAt } from "../client/local";
 import { initQueue, queueStatus } from "../commands/queue/status";
 import { remoteOf } from "../config/settings";
 import { optional, toggle } from "../input/fields";
@@ -6,6 +7,7 @@ import { hasBytes } from "../lib/file-system";
 import { type Fact, factLines } from "../output/facts";
 import type { Screen } from "../output/screen";
 import { originOf, pathFacts, remoteFact, shownConfig } from "../output/settings";
+import { notify } from "../output/stream";
 import { countLines } from "../output/tasks";
 import { oneLine } from "../output/text";
 import { command, type Report } from "./command";
@@ -48,6 +50,7 @@ export const whoami = command({
   fields: { by },
   async run({ session }): Promise<Report> {
     const settings = session.settings();
+    queueFileAt(settings, notify).bringBack();
     const data = {
       by: settings.by.value,
       source: settings.by.source,

@@ -1,5 +1,6 @@
 import type { Client } from "../commands/client";
 import { remoteOf, type Settings } from "../config/settings";
+import type { Notify } from "../errors";
 import { LocalQueue } from "./local";
 
 export interface ClientOptions {
@@ -7,7 +8,7 @@ export interface ClientOptions {
   /** For a command that keeps running, and keeps the queue open. */
   lasting?: boolean;
   /** Told what the user should know, such as that a call has just created the queue. */
-  onNotice?: (text: string) => void;
+  onNotice?: Notify;
 }
 
 export async function connect(options: ClientOptions): Promise<Client> {

@@ -10,7 +10,7 @@ import { withCopyOf } from "../db/copy";
 import { explainStorageError, lockedOut, lockTimeout } from "../db/failures";
 import { emptyQueue } from "../db/open";
 import { QueueFile } from "../db/queue-file";
-import { systemCode } from "../errors";
+import { type Notify, systemCode } from "../errors";
 import type { Fields, Input } from "../input/fields";
 import { hasBytes } from "../lib/file-system";
 import { pause } from "../lib/pause";
@@ -109,7 +109,7 @@ export class LocalQueue implements Client, Access {
   }
 }
 
-export function queueFileAt(paths: Paths, onNotice: (text: string) => void): QueueFile {
-  // The config comes back first: once the folder is there, a missing config counts as removed on purpose.
+export function queueFileAt(paths: Paths, onNotice: Notify): QueueFile {
+  // The config comes back first: once the queue is there, a missing config counts as removed on purpose.
   return new QueueFile(filesOf(paths), { onNotice, beforeReturn: () => keepConfig(paths, onNotice) });
 }

@@ -1,7 +1,7 @@
 import type { Client } from "../commands/client";
 import type { Operation } from "../commands/operation";
 import { loadSettings, type Overrides, type Settings } from "../config/settings";
-import { PigeonError } from "../errors";
+import { type Notify, PigeonError } from "../errors";
 import type { Fields, Input, Parsed } from "../input/fields";
 import { connect } from "./connect";
 import { identified } from "./identity";
@@ -10,13 +10,13 @@ import type { Routine } from "./routines/routine";
 /** One run of Pigeon. Settings and the queue are opened only if the command asks for them. */
 export class Session {
   /** Where the client's notices go. A full-screen command points this at its own display. */
-  onNotice: (text: string) => void;
+  onNotice: Notify;
   readonly #overrides: Overrides;
   #settings?: Settings;
   #client?: Client;
   #lasting = false;
 
-  constructor(options: { overrides: Overrides; onNotice: (text: string) => void }) {
+  constructor(options: { overrides: Overrides; onNotice: Notify }) {
     this.onNotice = options.onNotice;
     this.#overrides = options.overrides;
   }

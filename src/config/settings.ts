@@ -1,7 +1,7 @@
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import type { Project } from "../commands/operation";
 import type { Place } from "../db/place";
-import { PigeonError, quote } from "../errors";
+import { type Notify, PigeonError, quote } from "../errors";
 import { parseSetting, readConfig } from "./config-file";
 import {
   backupFoldersFor,
@@ -32,8 +32,6 @@ export interface Paths {
 }
 
 export type Settings = Paths & { [Key in ConfigKey]: Sourced<Config[Key]> } & { localOnly: boolean };
-
-export type Notify = (text: string) => void;
 
 /** Command-line values, which outrank every other source. */
 export type Overrides = Partial<Config> & { db?: string };

@@ -2,7 +2,15 @@ import fs from "node:fs";
 import { dirname, join } from "node:path";
 import { makeFolderFor } from "../db/folder";
 import { SETTLE_MS } from "../db/spare";
-import { hardLink, isLinkedElsewhere, isSameFile, writeAtomically } from "../lib/file-system";
+import type { Notify } from "../errors";
+import {
+  createIfMissing,
+  hardLink,
+  ifPossible,
+  isLinkedElsewhere,
+  isSameFile,
+  writeAtomically,
+} from "../lib/file-system";
 import { readConfig } from "./config-file";
 import type { Paths } from "./settings";
 import { isTracked } from "./tracked";
@@ -12,19 +20,20 @@ export function spareConfigOf({ safe }: Paths): string | null {
 }
 
 /** Keeps a hard link to the project config in Git's directory, and brings the file back after a clean. */
-export function keepConfig(paths: Paths, onNotice: (text: string) => void): void {
+export function keepConfig(paths: Paths, onNotice: Notify): void {
   const { projectConfig: file } = paths;
   const spare = spareConfigOf(paths);
   if (!spare) return;
   if (!fs.existsSync(file) && fs.existsSync(spare)) {
-    if (wasRemovedAlone(file)) return void orLeave(() => fs.rmSync(spare));
+    if (wasRemovedAlone(file, paths.db.value)) return void ifPossible(() => fs.rmSync(spare));
     if (fs.existsSync(file)) return;
     makeFolderFor(file);
     writeAtomically(file, [fs.readFileSync(spare, "utf8")]);
+    createIfMissing(`${file}.lock`, "");
     onNotice(`${file} had been deleted, and is back.`);
   }
   if (!fs.existsSync(file) || isSameFile(file, spare)) return;
-  orLeave(() => {
+  ifPossible(() => {
     fs.mkdirSync(dirname(spare), { recursive: true });
     if (needsSpare(file)) hardLink(file, spare);
     else fs.rmSync(spare, { force: true });
@@ -36,19 +45,11 @@ export function needsSpare(file: string): boolean {
   return !isLinkedElsewhere(file) && !(readConfig(file).remoteUrl && isTracked(file));
 }
 
-/** A clean takes the whole folder. Somebody who deletes only the config means it. */
-function wasRemovedAlone(file: string): boolean {
-  const isAlone = (): boolean => !fs.existsSync(file) && fs.existsSync(join(dirname(file), ".gitignore"));
+/** A clean also takes the queue and the config's lock. Somebody who deletes only the config means it. */
+function wasRemovedAlone(file: string, db: string): boolean {
+  const neighbours = [`${file}.lock`, db].filter((other) => dirname(other) === dirname(file));
+  const isAlone = (): boolean => !fs.existsSync(file) && neighbours.some(fs.existsSync);
   if (!isAlone()) return false;
   Bun.sleepSync(SETTLE_MS);
   return isAlone();
-}
-
-/** Where Git's directory cannot be written, commands work all the same and `doctor` says so. */
-function orLeave(change: () => void): void {
-  try {
-    change();
-  } catch {
-    return;
-  }
 }

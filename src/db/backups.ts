@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import { dirname, join } from "node:path";
-import { createIfMissing, replaceAtomically } from "../lib/file-system";
+import { createIfMissing, ifPossible, replaceAtomically } from "../lib/file-system";
 import { copyConsistently } from "./copy";
-import type { Place } from "./place";
+import { type Place, SUFFIXES } from "./place";
 
 /** Why a backup was taken. `replaced` is a file that gave way to another, and may be damaged. */
 const REASONS = ["manual", "daily", "upgrade", "import", "restore", "fresh", "replaced"] as const;
@@ -30,10 +30,21 @@ export function listBackups(place: Place): Backup[] {
   return backups.sort((a, b) => (a.createdAt < b.createdAt ? 1 : -1));
 }
 
-export function hasBackupToday(place: Place): boolean {
-  const today = new Date().toISOString().slice(0, 10);
-  const isTodays = (name: string): boolean => name.startsWith(today) && name.endsWith(".db");
-  return place.backupFolders().some((folder) => namesIn(folder).some(isTodays));
+/** What `db restore` takes by default. */
+export function newestBackup(place: Place): Backup | undefined {
+  return listBackups(place).find(({ reason }) => reason !== "replaced");
+}
+
+/** False once today has a backup, or an attempt at one has failed. */
+export function isDailyDue(place: Place): boolean {
+  const date = today();
+  const isTodays = (name: string): boolean => name.startsWith(date) && /\.(db|skipped)$/.test(name);
+  return !place.backupFolders().some((folder) => namesIn(folder).some(isTodays));
+}
+
+/** On a nearly full disk, every write would otherwise fill the rest with another attempt. */
+export function skipDaily(place: Place): void {
+  ifPossible(() => createIfMissing(join(makeBackupFolder(place), `${today()}.skipped`), ""));
 }
 
 /** Inside a write, this saves the queue as it was before that write. */
@@ -57,7 +68,8 @@ export function storeBackup(place: Place, reason: Reason, put: (path: string) =>
   // A clock that was once ahead must not make the new backup the first to go.
   const others = listBackups(place).filter((backup) => backup.reason === reason && backup.path !== path);
   const outdated = others.slice(KEPT_OF_EACH - 1).map((backup) => backup.path);
-  for (const old of outdated) if (dirname(old) === folder) fs.rmSync(old, { force: true });
+  for (const old of outdated.filter((other) => dirname(other) === folder))
+    for (const suffix of SUFFIXES) fs.rmSync(old + suffix, { force: true });
   return path;
 }
 
@@ -84,4 +96,8 @@ function namesIn(folder: string): string[] {
     // Another user's backups are none of ours.
     return [];
   }
+}
+
+function today(): string {
+  return new Date().toISOString().slice(0, 10);
 }

@@ -45,6 +45,11 @@ export class Connection {
     return this.sqlite.prepare(`pragma ${text}`).values()?.[0]?.[0];
   }
 
+  /** How many rows this connection has written so far. */
+  totalChanges(): unknown {
+    return this.sqlite.prepare("select total_changes()").values()[0]?.[0];
+  }
+
   /**
    * A write takes the lock first: one that upgrades from a read fails at once when another commits.
    * Inside another transaction it is a savepoint.

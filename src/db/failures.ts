@@ -5,7 +5,7 @@ import { LOCK_WAIT_MS } from "./connection";
 export class DamagedQueue extends PigeonError {
   constructor(
     message: string,
-    hint = "`pigeon db restore` brings back the newest backup, and `pigeon doctor` shows the extent of the damage.",
+    hint = "`pigeon db restore` brings back the newest backup, and keeps the damaged file.",
   ) {
     super("storage", message, hint);
   }

@@ -1,9 +1,7 @@
 import { join } from "node:path";
-import { desc, eq } from "drizzle-orm";
 import { PigeonError } from "../errors";
 import { canonical, hasBytes, identityOf, temporaryFolder } from "../lib/file-system";
 import type { Connection } from "./connection";
-import { events } from "./schema/events";
 
 /** Notices when the files under a connection go, since SQLite would write on into the void. */
 export class Lease {
@@ -28,12 +26,6 @@ export class Lease {
     return (
       hasBytes(this.path) && this.#files.every((file, index) => identityOf(file) === this.#identities[index])
     );
-  }
-
-  /** Whether `next` has this queue's latest change, and so is the same queue in a new file. */
-  goesOnIn(next: Connection): boolean {
-    const latest = this.connection.db.select().from(events).orderBy(desc(events.id)).limit(1).get();
-    return !latest || next.db.select().from(events).where(eq(events.id, latest.id)).get()?.uid === latest.uid;
   }
 
   /** The open connection may be all that is left of the queue, so its content is saved first. */

@@ -101,6 +101,8 @@ function enableWal(connection: Connection): void {
   for (;;) {
     try {
       connection.pragma("journal_mode = wal");
+      // The log's files appear only at the next read.
+      connection.pragma("schema_version");
       return;
     } catch (error) {
       if (!isBusy(error) || Date.now() > deadline) throw error;

@@ -1,5 +1,8 @@
 import { canonical } from "../lib/file-system";
 
+/** What SQLite adds to a database's name for each of its files. The database itself is last. */
+export const SUFFIXES = ["-shm", "-wal", ""];
+
 /** Where a queue's files are. */
 export interface Place {
   db: string;
@@ -11,5 +14,5 @@ export interface Place {
 
 /** Whether `file` is the queue at `db`, or one of the files that SQLite keeps beside it. */
 export function isFileOf(db: string, file: string): boolean {
-  return ["", "-wal", "-shm"].some((suffix) => canonical(file) === canonical(db) + suffix);
+  return SUFFIXES.some((suffix) => canonical(file) === canonical(db) + suffix);
 }

@@ -1,19 +1,22 @@
 import fs from "node:fs";
 import { dirname, join } from "node:path";
-import { messageOf, PigeonError } from "../errors";
-import { canonical, hasBytes, identityOf } from "../lib/file-system";
-import { hasBackupToday, makeBackupFolder, type Reason, takeBackup } from "./backups";
+import { messageOf, type Notify, PigeonError, systemCode } from "../errors";
+import { canonical, hasBytes, identityOf, ifPossible } from "../lib/file-system";
+import { isDailyDue, makeBackupFolder, newestBackup, type Reason, skipDaily, takeBackup } from "./backups";
 import { type Connection, LOCK_WAIT_MS } from "./connection";
+import { withCopyOf } from "./copy";
 import { cutOff, lockedOut } from "./failures";
 import { makeFolderFor } from "./folder";
 import { Lease } from "./lease";
+import { sharesEvent } from "./lineage";
 import { takeLock } from "./lock";
 import { createQueue, openQueue, schemaVersion } from "./open";
-import type { Place } from "./place";
+import { type Place, SUFFIXES } from "./place";
 import {
   canComeBack,
   hasSpare,
   isKept,
+  keepLog,
   keepSpare,
   restoreFromSpare,
   retireSpare,
@@ -22,7 +25,7 @@ import {
 } from "./spare";
 
 interface Listeners {
-  onNotice: (text: string) => void;
+  onNotice: Notify;
   /** Called before a deleted queue is brought back. */
   beforeReturn: () => void;
 }
@@ -37,6 +40,9 @@ export class QueueFile {
   generation = 0;
   #lease: Lease | null = null;
   #loss?: { error: Error; reported: boolean };
+  #mentionedBackups = false;
+  #wasSetAside = false;
+  #hadSpare = false;
   #turn: "ours" | "unavailable" | null = null;
 
   constructor(
@@ -76,20 +82,26 @@ export class QueueFile {
       if (isNew) this.#create();
       const lease = this.#lease as Lease;
       const { connection } = lease;
+      if (this.#turn === "ours" && !keepLog(this.place, lease)) return null;
       const behind = hasBytes(lease.log);
+      const before = connection.totalChanges();
+      const hasChanged = (): boolean => connection.totalChanges() !== before;
       const result = connection.writeUnlessLocked(() => {
         // A newer Pigeon may have upgraded the file since it was opened.
         schemaVersion(connection, this.place.db);
-        const due = reason ?? (isNew || hasBackupToday(this.place) ? undefined : "daily");
-        return due ? this.#backingUp(connection, work, due) : work(connection);
+        const outcome = work(connection);
+        const due = reason ?? (!isNew && isDailyDue(this.place) ? "daily" : undefined);
+        if (due && hasChanged()) this.#backUp(due);
+        return outcome;
       });
       if (result === null) return null;
       this.generation++;
-      // The spare has no log, so a write is acknowledged only once it is in the file itself.
+      // A write is acknowledged only once the spare has it: in the file itself, or else in the kept log.
       const inFile = connection.checkpoint(CHECKPOINT_MS[behind ? "behind" : "usual"]);
       const spare = spareOf(this.place);
-      if (lease.held || (inFile && this.#turn === "ours" && spare && identityOf(spare) === lease.identity))
-        return result;
+      const isInSpare = (): boolean =>
+        inFile && this.#turn === "ours" && !!spare && identityOf(spare) === lease.identity;
+      if (lease.held || isInSpare() || !hasChanged()) return result;
       const hint = "It may have been applied. Check `pigeon log` before repeating it.";
       throw new PigeonError("unconfirmed", `${this.place.db} was deleted during the write.`, hint);
     });
@@ -106,13 +118,16 @@ export class QueueFile {
     const { db } = this.place;
     if (!canComeBack(this.place)) return;
     if (fs.existsSync(dirname(db))) Bun.sleepSync(SETTLE_MS);
-    this.listeners.beforeReturn();
-    const restored = this.#inTurn(LOCK_WAIT_MS, () => restoreFromSpare(this.place));
+    const restored = this.#inTurn(LOCK_WAIT_MS, () =>
+      restoreFromSpare(this.place, this.listeners.beforeReturn),
+    );
     if (restored === null) throw lockedOut(db);
-    if (restored)
-      this.listeners.onNotice(
-        `${db} had been deleted, and is back. \`pigeon init --fresh\` starts a new queue.`,
-      );
+    if (!restored) return;
+    const next =
+      hasBytes(db) && !isKept(this.place)
+        ? "Git's directory cannot be written, so another clean would lose what is written from now on."
+        : "`pigeon init --fresh` starts a new queue.";
+    this.listeners.onNotice(`${db} had been deleted, and is back. ${next}`);
   }
 
   /** True where a queue has been, whatever is there now. */
@@ -120,17 +135,22 @@ export class QueueFile {
     return hasSpare(this.place) || this.place.backupFolders().some(fs.existsSync);
   }
 
-  /** Moves a damaged file out of the way, and returns its new path if there was one. */
-  setAside(): string | null {
-    this.close();
+  /** Moves the file out of the way if it is damaged, and returns its new path if there was one. */
+  setAside(isDamaged: () => boolean): string | null {
     const db = canonical(this.place.db);
     const aside = `${db}.damaged-${Date.now()}`;
-    return this.#inTurn(LOCK_WAIT_MS, () => {
+    const moved = this.#inTurn(LOCK_WAIT_MS, () => {
+      // Another process may just have repaired it.
+      if (!isDamaged()) return [];
+      this.close();
+      this.#wasSetAside = true;
       retireSpare(this.place);
-      const files = ["-shm", "-wal", ""].filter((suffix) => fs.existsSync(db + suffix));
+      const files = SUFFIXES.filter((suffix) => fs.existsSync(db + suffix));
       for (const suffix of files) fs.renameSync(db + suffix, aside + suffix);
-      return files.includes("") ? aside : null;
+      return files;
     });
+    if (moved === null) throw lockedOut(db);
+    return moved.includes("") ? aside : null;
   }
 
   close(): void {
@@ -160,7 +180,7 @@ export class QueueFile {
     const { safe } = this.place;
     if (!safe) return undefined;
     try {
-      if (!fs.existsSync(safe)) fs.mkdirSync(safe, { recursive: true });
+      if (!fs.existsSync(safe) && fs.existsSync(dirname(safe))) fs.mkdirSync(safe, { recursive: true });
       return takeLock(join(safe, "lock"), waitMs);
     } catch {
       return undefined;
@@ -170,32 +190,62 @@ export class QueueFile {
   /** Starts again if the file goes while it is being opened. */
   #open(): Lease | null {
     const { db } = this.place;
-    const beforeUpgrade = (): void => void takeBackup(this.place, "upgrade");
-    for (let attempt = 1, blank = false; attempt <= OPENING_ATTEMPTS; attempt++) {
-      this.bringBack();
-      const identity = identityOf(db);
-      try {
-        const connection = openQueue(db, { beforeUpgrade });
-        const lease = connection && new Lease(db, connection, identity);
-        if (lease?.held) {
-          if (this.place.safe && !isKept(this.place)) this.#inTurn(0, () => keepSpare(this.place));
-          return lease;
-        }
-        connection?.close();
-        if (connection || identityOf(db) !== identity) continue;
-        if (identity === undefined ? !hasSpare(this.place) : !this.hasStood()) return null;
-        // It is looked at twice, since another process may have created the queue in between.
-        if (blank && identity !== undefined) throw cutOff(db);
-        blank = identity !== undefined;
-      } catch (error) {
-        if (identityOf(db) === identity) throw error;
-      }
+    for (let attempt = 1, wasBlank = false; attempt <= OPENING_ATTEMPTS; attempt++) {
+      const found = this.#look();
+      if (found instanceof Lease) return found;
+      if (found === "no queue") return null;
+      // A blank file is looked at twice, since another process may be creating the queue in it.
+      if (found === "blank" && wasBlank) throw cutOff(db);
+      wasBlank = found === "blank";
     }
     throw new PigeonError(
       "storage",
       `${db} keeps being deleted.`,
       "Stop whatever deletes it, and try again.",
     );
+  }
+
+  #look(): Lease | "no queue" | "blank" | "changing" {
+    const { db } = this.place;
+    this.bringBack();
+    const identity = identityOf(db);
+    if (identity === undefined && hasSpare(this.place)) return "changing";
+    try {
+      const connection = openQueue(db, { beforeUpgrade: () => void takeBackup(this.place, "upgrade") });
+      const lease = connection && new Lease(db, connection, identity);
+      if (lease?.held) {
+        this.#hadSpare = isKept(this.place);
+        if (this.place.safe && !this.#hadSpare) this.#inTurn(0, () => this.#adopt(lease.connection));
+        return lease;
+      }
+      connection?.close();
+      if (connection || identityOf(db) !== identity) return "changing";
+    } catch (error) {
+      // A clean may have taken the log's files, and not yet reached this one.
+      if (systemCode(error).startsWith("SQLITE_IOERR")) Bun.sleepSync(SETTLE_MS);
+      if (identityOf(db) === identity) throw error;
+      return "changing";
+    }
+    if (identity !== undefined) return this.hasStood() ? "blank" : "no queue";
+    this.#mentionBackups();
+    return "no queue";
+  }
+
+  /** Gives the spare to the file that is in the queue's place now, and says if that leaves work behind. */
+  #adopt(connection: Connection): void {
+    const earlier = keepSpare(this.place);
+    ifPossible(() => {
+      if (!earlier || withCopyOf(earlier, (old) => sharesEvent("latest", old, connection))) return;
+      this.listeners.onNotice(
+        `${this.place.db} has been replaced by a file that lacks its latest changes. \`pigeon db merge --from ${Bun.$.escape(earlier)} --apply\` brings them back.`,
+      );
+    });
+  }
+
+  #mentionBackups(): void {
+    if (this.#mentionedBackups || this.#wasSetAside || !newestBackup(this.place)) return;
+    this.#mentionedBackups = true;
+    this.listeners.onNotice(`${this.place.db} is gone, but it has backups: see \`pigeon db restore\`.`);
   }
 
   #create(): void {
@@ -206,7 +256,7 @@ export class QueueFile {
     this.#lease = new Lease(db, connection, identityOf(db));
     keepSpare(this.place);
     makeBackupFolder(this.place);
-    if (created) this.listeners.onNotice(`Created a new queue at ${db}`);
+    if (created && !this.#wasSetAside) this.listeners.onNotice(`Created a new queue at ${db}`);
   }
 
   /** Moves on from a file that has gone, and saves its content unless the new one has it all. */
@@ -215,26 +265,21 @@ export class QueueFile {
     this.generation++;
     using _ = old.connection;
     if (identityOf(old.path) === old.identity) return;
+    // What the spare lacks was never acknowledged, so there it is enough that this is the same queue.
+    const end = this.#hadSpare ? "first" : "latest";
     this.#lease = this.#open();
-    if (!this.#lease || !old.goesOnIn(this.#lease.connection))
+    if (!this.#lease || !sharesEvent(end, old.connection, this.#lease.connection))
       this.#loss = { error: old.rescue(), reported: false };
   }
 
   /** A failed daily backup is no reason to refuse a write. Any other is what makes its write safe to try. */
-  #backingUp<Result>(
-    connection: Connection,
-    work: (connection: Connection) => Result,
-    reason: Reason,
-  ): Result {
-    const changes = (): unknown => connection.sqlite.prepare("select total_changes()").values()[0]?.[0];
-    const before = changes();
-    const result = work(connection);
+  #backUp(reason: Reason): void {
     try {
-      if (changes() !== before) takeBackup(this.place, reason);
+      takeBackup(this.place, reason);
     } catch (error) {
       if (reason !== "daily") throw error;
+      skipDaily(this.place);
       this.listeners.onNotice(`Today's backup could not be taken: ${messageOf(error)}.`);
     }
-    return result;
   }
 }

@@ -10,13 +10,12 @@ import { CONFIG_KEY_NAMES } from "../config/keys";
 import {
   findPaths,
   loadSettings,
-  type Notify,
   type Paths,
   remoteOf,
   type Settings,
   settingsIfValid,
 } from "../config/settings";
-import { quote } from "../errors";
+import { type Notify, quote } from "../errors";
 import { didYouMean } from "../lib/suggest";
 import { idList } from "../model";
 import { attempt, type Finding, passed, problem, warning } from "./finding";

@@ -1,6 +1,6 @@
 import { filesOf, type Paths } from "../config/settings";
 import { needsSpare, spareConfigOf } from "../config/spare-config";
-import { listBackups } from "../db/backups";
+import { newestBackup } from "../db/backups";
 import { isKept } from "../db/spare";
 import { hasBytes, isLinkedElsewhere, isSameFile } from "../lib/file-system";
 import { type Finding, passed, warning } from "./finding";
@@ -25,7 +25,7 @@ export function checkProtection(paths: Paths, isRemote: boolean): Finding[] {
     return [warning("protection", message, fix)];
   }
   if (!hasQueue) return [];
-  const [newest] = listBackups(place);
+  const newest = newestBackup(place);
   const spare = isKept(place)
     ? "The queue comes back if it is deleted."
     : "The queue has no spare, as only a checkout's own .pigeon/pigeon.db does, so deleting it is final.";

@@ -3,6 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { ancestors } from "../config/discover";
 import { conflictCopies, projectQueues } from "../config/other-queues";
 import type { Sourced } from "../config/settings";
+import { newestBackup } from "../db/backups";
 import { Connection } from "../db/connection";
 import { cutOff, explainStorageError } from "../db/failures";
 import { SCHEMA_VERSION, versionIfWhole } from "../db/open";
@@ -19,6 +20,10 @@ export function checkDatabase(file: QueueFile): Finding[] {
   const { db } = file.place;
   file.bringBack();
   if (existsSync(db) && !hasBytes(db) && file.hasStood()) throw cutOff(db);
+  if (!hasBytes(db) && newestBackup(file.place))
+    return [
+      warning("schema", `${db} is gone, but it has backups.`, "`pigeon db restore` brings back the newest."),
+    ];
   if (!hasBytes(db)) return [passed("schema", "No queue yet; the first write creates it.")];
   try {
     using connection = new Connection(db);

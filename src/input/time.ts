@@ -21,7 +21,7 @@ function readTime(value: string): string {
     if (new Date(`${local}Z`).toJSON() === `${local}Z` && /^[12]/.test(instant.toJSON()))
       return instant.toJSON();
   }
-  throw invalid(`${quote(value)} is not a time.`, "Write it as in 2026-01-31T09:30:00Z.");
+  throw invalid(`${quote(value)} is not a time.`, "Write it as in 2026-01-31T09:30:00.000Z.");
 }
 
 const UNIT_MS: Record<string, number> = {

@@ -109,3 +109,12 @@ export function createIfMissing(path: string, content: string, mode?: number): v
 export function temporaryFolder(purpose: string): string {
   return fs.mkdtempSync(join(process.getBuiltinModule("node:os").tmpdir(), `pigeon-${purpose}-`));
 }
+
+/** For a change that is only a precaution, in a place that may not be writable. */
+export function ifPossible(change: () => void): void {
+  try {
+    change();
+  } catch {
+    return;
+  }
+}

@@ -3,6 +3,7 @@ import type { Routine } from "../client/routines/routine";
 import type { Client } from "../commands/client";
 import type { Operation } from "../commands/operation";
 import { LOCK_WAIT_MS } from "../db/connection";
+import { invalid, quote, within } from "../errors";
 import {
   bounded,
   coerce,
@@ -97,8 +98,11 @@ export function jsonSchemaOf(tool: Tool): { type: "object" } {
 /** Clients send null for a field that they do not use, and lists, numbers and objects as JSON inside a string. */
 function asMeant(fields: Fields, params: unknown): unknown {
   if (!isRecord(params)) return params;
-  const given = Object.entries(params).filter(([, value]) => value !== null);
-  return Object.fromEntries(given.map(([key, value]) => [key, unquoted(fields[key]?.value, value)]));
+  const meant = Object.entries(params).map(([key, given]) => [
+    key,
+    within(key, () => unquoted(fields[key]?.value, given)),
+  ]);
+  return Object.fromEntries(meant.filter(([, given]) => given !== null));
 }
 
 function unquoted(value: Value | undefined, given: unknown): unknown {
@@ -107,8 +111,13 @@ function unquoted(value: Value | undefined, given: unknown): unknown {
   try {
     const meant: unknown = JSON.parse(given);
     // Anything else in a list's place is its one item, such as the label 1.10.
-    return !isList(value) ? meant : Array.isArray(meant) ? coerce(value, meant) : given;
+    return !isList(value) || meant === null ? meant : Array.isArray(meant) ? coerce(value, meant) : given;
   } catch {
+    if (isList(value) && /^\s*\[\s*["']/.test(given))
+      throw invalid(
+        `${quote(given)} looks like a list, but is not JSON.`,
+        'Send a list, such as ["a", "b"].',
+      );
     return given;
   }
 }

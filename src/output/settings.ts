@@ -1,6 +1,6 @@
+import { existsSync } from "node:fs";
 import { CONFIG_KEY_NAMES, type ConfigKey } from "../config/keys";
 import { type Paths, remoteOf, type Settings, type Sourced } from "../config/settings";
-import { hasBytes } from "../lib/file-system";
 import type { Fact } from "./facts";
 
 export type ShownConfig = Record<ConfigKey, Sourced<unknown>>;
@@ -20,7 +20,7 @@ export function settingFacts(config: ShownConfig): Fact[] {
 }
 
 export function pathFacts(paths: Paths, remote: string | null): Fact[] {
-  const state = (path: string): string | undefined => (hasBytes(path) ? undefined : "not created yet");
+  const state = (path: string): string | undefined => (existsSync(path) ? undefined : "not created yet");
   return [
     [
       remote ? "Local queue" : "Queue",

@@ -85,3 +85,8 @@ export function replaceAll(
     .values({ ...event, id })
     .run();
 }
+
+/** True if there is nothing but history, such as that of an earlier restore. */
+export function holdsNothing(db: Db): boolean {
+  return KINDS.every((kind) => kind === "events" || !db.select().from(TABLES[kind]).limit(1).get());
+}

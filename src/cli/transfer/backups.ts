@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import type { LocalQueue } from "../../client/local";
 import type { Session } from "../../client/session";
 import { expandPath } from "../../config/settings";
-import { listBackups, type Reason, takeBackup, writeBackup } from "../../db/backups";
+import { listBackups, newestBackup, type Reason, takeBackup, writeBackup } from "../../db/backups";
 import { DamagedQueue } from "../../db/failures";
 import { APPLICATION_ID } from "../../db/open";
 import { isFileOf } from "../../db/place";
@@ -14,7 +14,7 @@ import { withProgress } from "../../output/progress";
 import { restoreLines } from "../../output/restore-report";
 import { oneLine } from "../../output/text";
 import { emptyBundle, type Records, readBundle } from "../../transfer/bundle";
-import { compare, type RestoreReport, replaceAll } from "../../transfer/restore";
+import { compare, holdsNothing, type RestoreReport, replaceAll } from "../../transfer/restore";
 import { command, type Report } from "../command";
 import { isDatabase } from "../input-file";
 import { apply, localQueue, readQueue } from "./merge";
@@ -49,7 +49,7 @@ export const restore = command({
   fields: { from: optional(path, "The backup's file (default: the newest)"), apply },
   async run({ args, session }): Promise<Report> {
     const queue = await localQueue(session);
-    const from = args.from === undefined ? newestBackup(queue) : expandPath(args.from);
+    const from = args.from === undefined ? defaultSource(queue) : expandPath(args.from);
     const records = await readQueue(session, from);
     const damaged = isDamaged(queue);
     const preview = (): RestoreReport =>
@@ -84,7 +84,8 @@ export const restore = command({
 export async function startAfresh(session: Session): Promise<Replaced> {
   const queue = await localQueue(session);
   const damaged = isDamaged(queue);
-  if (!damaged && !hasBytes(queue.place)) return { previous: null };
+  // Backups of an empty queue would push out those that matter.
+  if (!damaged && queue.read(({ db }) => holdsNothing(db))) return { previous: null };
   const { previous } = await replaceQueue(session, emptyBundle(), {
     damaged,
     reason: "fresh",
@@ -105,7 +106,7 @@ async function replaceQueue(
 ): Promise<RestoreReport & Replaced> {
   const { damaged, reason, note } = options;
   const queue = await localQueue(session);
-  const aside = damaged ? queue.file.setAside() : null;
+  const aside = damaged ? queue.file.setAside(() => isDamaged(queue)) : null;
   const by = session.settings().by.value;
   const report = await withProgress((progress) =>
     queue.write(
@@ -114,15 +115,15 @@ async function replaceQueue(
         replaceAll(db, records, { note, by, progress });
         return differences;
       },
-      { backUp: damaged ? undefined : reason },
+      { backUp: aside ? undefined : reason },
     ),
   );
   const saved = listBackups(queue.file.place).find((backup) => backup.reason === reason);
-  return { ...report, previous: damaged ? aside : (saved?.path ?? null) };
+  return { ...report, previous: aside ?? saved?.path ?? null };
 }
 
-function newestBackup(queue: LocalQueue): string {
-  const newest = listBackups(queue.file.place).find(({ reason }) => reason !== "replaced");
+function defaultSource(queue: LocalQueue): string {
+  const newest = newestBackup(queue.file.place);
   if (newest) return newest.path;
   throw new PigeonError(
     "not_found",

@@ -57,10 +57,13 @@ export function matchingIds(options: {
 export function updateIndex(queue: Access): void {
   const isBehind = ({ db }: Connection): boolean =>
     currentCursor({ db }) - indexedCursor({ db }) > TOLERATED_LAG;
-  try {
-    while (queue.read(isBehind)) if (queue.tryWrite(indexNextEvents) === null) return;
-  } catch (error) {
-    if (!(error instanceof PigeonError)) throw error;
+  while (queue.read(isBehind)) {
+    try {
+      if (queue.tryWrite(indexNextEvents) === null) return;
+    } catch (error) {
+      if (error instanceof PigeonError) return;
+      throw error;
+    }
   }
 }
 

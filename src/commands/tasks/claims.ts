@@ -52,7 +52,7 @@ export const undoClaim = defineOperation({
   name: "undoClaim",
   summary: "Put a task back as it was before a claim that its worker will never learn of",
   writes: true,
-  input: { id: taskId, claimedAt: required(values.body, "The time of that claim") },
+  input: { id: taskId, claimedAt: required(values.words, "The time of that claim") },
   run({ input, ...context }): Moved {
     const task = findTask({ ...context, id: input.id });
     const [claim] = selectActivity({

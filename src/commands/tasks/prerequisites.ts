@@ -89,7 +89,7 @@ export function refuseCycle(options: { db: Db; id: number; after: readonly numbe
   const path = cycle.map((id) => `#${id}`).join(" after ");
   throw invalid(
     `That would make a cycle: ${path}.`,
-    "Remove one of these links first, with `pigeon update ID --after`.",
+    "Remove one of these links first, with `pigeon update ID --remove-after ID`.",
   );
 }
 

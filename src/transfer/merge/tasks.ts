@@ -99,7 +99,12 @@ function mergeTwins(twin: Task, given: Incoming, history: History): { record: Ta
     task.unversioned ? "" : task.updatedAt,
     ...(differed ? incoming.flatMap(timeOfEdit) : []),
   ];
-  const updatedAt = times.sort().at(-1) ?? twin.updatedAt;
+  const latest = times.sort().at(-1) ?? twin.updatedAt;
+  // `--if-unchanged` relies on one time never standing for two contents, on either side.
+  const isTaken =
+    (latest === twin.updatedAt && differed) ||
+    (latest === task.updatedAt && !task.unversioned && differs(TASK_GROUPS, task, record));
+  const updatedAt = isTaken ? justAfter(latest) : latest;
   return { record: differed || updatedAt !== twin.updatedAt ? { ...record, updatedAt } : twin, conflicts };
 }
 
