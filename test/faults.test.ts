@@ -53,7 +53,7 @@ test("a corrupt queue is reported by name and left as it is", () => {
     expect(p.fails(1, ...args)).toMatchObject({
       code: "storage",
       message: expect.stringContaining(p.db),
-      hint: expect.stringContaining("doctor"),
+      hint: expect.stringContaining("db restore"),
     });
   }
   expect(readFileSync(p.db)).toEqual(damaged);
