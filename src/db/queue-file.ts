@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { messageOf, type Notify, PigeonError, systemCode } from "../errors";
 import { canonical, hasBytes, identityOf, ifPossible } from "../lib/file-system";
 import { isDailyDue, makeBackupFolder, newestBackup, type Reason, skipDaily, takeBackup } from "./backups";
@@ -9,7 +9,6 @@ import { cutOff, lockedOut } from "./failures";
 import { makeFolderFor } from "./folder";
 import { Lease } from "./lease";
 import { sharesEvent } from "./lineage";
-import { takeLock } from "./lock";
 import { createQueue, openQueue, schemaVersion } from "./open";
 import { type Place, SUFFIXES } from "./place";
 import {
@@ -23,6 +22,7 @@ import {
   SETTLE_MS,
   spareOf,
 } from "./spare";
+import { Turn } from "./turn";
 
 interface Listeners {
   onNotice: Notify;
@@ -43,12 +43,14 @@ export class QueueFile {
   #mentionedBackups = false;
   #wasSetAside = false;
   #hadSpare = false;
-  #turn: "ours" | "unavailable" | null = null;
+  readonly #turn: Turn;
 
   constructor(
     readonly place: Place,
     private readonly listeners: Listeners,
-  ) {}
+  ) {
+    this.#turn = new Turn(place.safe);
+  }
 
   get isOpen(): boolean {
     return this.#lease !== null;
@@ -77,12 +79,12 @@ export class QueueFile {
    * If it changes anything, the queue as it was is backed up: for `reason`, or else once a day.
    */
   tryWrite<Result>(work: (connection: Connection) => Result, reason?: Reason): Result | null {
-    return this.#inTurn(0, () => {
+    return this.#turn.take(0, () => {
       const isNew = this.current() === null;
       if (isNew) this.#create();
       const lease = this.#lease as Lease;
       const { connection } = lease;
-      if (this.#turn === "ours" && !keepLog(this.place, lease)) return null;
+      if (this.#turn.isExclusive && !keepLog(this.place, lease)) return null;
       const behind = hasBytes(lease.log);
       const before = connection.totalChanges();
       const hasChanged = (): boolean => connection.totalChanges() !== before;
@@ -100,7 +102,7 @@ export class QueueFile {
       const inFile = connection.checkpoint(CHECKPOINT_MS[behind ? "behind" : "usual"]);
       const spare = spareOf(this.place);
       const isInSpare = (): boolean =>
-        inFile && this.#turn === "ours" && !!spare && identityOf(spare) === lease.identity;
+        inFile && this.#turn.isExclusive && !!spare && identityOf(spare) === lease.identity;
       if (lease.held || isInSpare() || !hasChanged()) return result;
       const hint = "It may have been applied. Check `pigeon log` before repeating it.";
       throw new PigeonError("unconfirmed", `${this.place.db} was deleted during the write.`, hint);
@@ -110,7 +112,7 @@ export class QueueFile {
   /** Finishes what a writer had to leave in the log. */
   catchUp(): void {
     const lease = this.#lease;
-    if (lease && hasBytes(lease.log)) this.#inTurn(0, () => lease.held && lease.connection.checkpoint(0));
+    if (lease && hasBytes(lease.log)) this.#turn.take(0, () => lease.held && lease.connection.checkpoint(0));
   }
 
   /** Brings back a queue that has been deleted, if it has a spare. */
@@ -118,7 +120,7 @@ export class QueueFile {
     const { db } = this.place;
     if (!canComeBack(this.place)) return;
     if (fs.existsSync(dirname(db))) Bun.sleepSync(SETTLE_MS);
-    const restored = this.#inTurn(LOCK_WAIT_MS, () =>
+    const restored = this.#turn.take(LOCK_WAIT_MS, () =>
       restoreFromSpare(this.place, this.listeners.beforeReturn),
     );
     if (restored === null) throw lockedOut(db);
@@ -139,7 +141,7 @@ export class QueueFile {
   setAside(isDamaged: () => boolean): string | null {
     const db = canonical(this.place.db);
     const aside = `${db}.damaged-${Date.now()}`;
-    const moved = this.#inTurn(LOCK_WAIT_MS, () => {
+    const moved = this.#turn.take(LOCK_WAIT_MS, () => {
       // Another process may just have repaired it.
       if (!isDamaged()) return [];
       this.close();
@@ -156,35 +158,6 @@ export class QueueFile {
   close(): void {
     this.#lease?.connection.close();
     this.#lease = null;
-  }
-
-  /**
-   * Writers and restorers take turns by a lock in Git's directory. SQLite's own locks are in files that a
-   * clean deletes, after which old and new connections would no longer see each other.
-   */
-  #inTurn<Result>(waitMs: number, work: () => Result): Result | null {
-    if (this.#turn) return work();
-    const lock = this.#lockInSafe(waitMs);
-    if (lock === null) return null;
-    using _ = lock;
-    this.#turn = lock ? "ours" : "unavailable";
-    try {
-      return work();
-    } finally {
-      this.#turn = null;
-    }
-  }
-
-  /** Undefined where there is no such lock to take, as in a sandbox. */
-  #lockInSafe(waitMs: number): Disposable | null | undefined {
-    const { safe } = this.place;
-    if (!safe) return undefined;
-    try {
-      if (!fs.existsSync(safe) && fs.existsSync(dirname(safe))) fs.mkdirSync(safe, { recursive: true });
-      return takeLock(join(safe, "lock"), waitMs);
-    } catch {
-      return undefined;
-    }
   }
 
   /** Starts again if the file goes while it is being opened. */
@@ -215,7 +188,7 @@ export class QueueFile {
       const lease = connection && new Lease(db, connection, identity);
       if (lease?.held) {
         this.#hadSpare = isKept(this.place);
-        if (this.place.safe && !this.#hadSpare) this.#inTurn(0, () => this.#adopt(lease.connection));
+        if (this.place.safe && !this.#hadSpare) this.#turn.take(0, () => this.#adopt(lease.connection));
         return lease;
       }
       connection?.close();
