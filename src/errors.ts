@@ -97,3 +97,7 @@ export function quote(value: unknown): string {
 
 /** Tells the caller something that is neither the result nor a failure. */
 export type Notify = (text: string) => void;
+
+export function isTimeout(error: unknown): boolean {
+  return error instanceof PigeonError && error.code === "timeout";
+}

@@ -3,7 +3,7 @@ import type { ChangeList } from "../commands/changes/changes";
 import type { ChangeQuery, Client, Patience } from "../commands/client";
 import type { Operation } from "../commands/operation";
 import { LOCK_WAIT_MS } from "../db/connection";
-import { type Failure, fromFailure, invalid, PigeonError, systemCode } from "../errors";
+import { type Failure, fromFailure, invalid, isTimeout, PigeonError, systemCode } from "../errors";
 import type { Fields, Input } from "../input/fields";
 import { isRecord } from "../lib/collections";
 import { pause } from "../lib/pause";
@@ -70,8 +70,7 @@ export class RemoteQueue implements Client {
       try {
         return await this.#callOnce(operation, input, Math.min(deadline - performance.now(), LOCK_SLICE_MS));
       } catch (error) {
-        if (!(error instanceof PigeonError && error.code === "timeout") || performance.now() >= deadline)
-          throw error;
+        if (!isTimeout(error) || performance.now() >= deadline) throw error;
       }
     }
   }

@@ -15,12 +15,12 @@ import {
   canComeBack,
   hasSpare,
   isKept,
+  isSpare,
   keepLog,
   keepSpare,
   restoreFromSpare,
   retireSpare,
   SETTLE_MS,
-  spareOf,
 } from "./spare";
 import { Turn } from "./turn";
 
@@ -100,9 +100,7 @@ export class QueueFile {
       this.generation++;
       // A write is acknowledged only once the spare has it: in the file itself, or else in the kept log.
       const inFile = connection.checkpoint(CHECKPOINT_MS[behind ? "behind" : "usual"]);
-      const spare = spareOf(this.place);
-      const isInSpare = (): boolean =>
-        inFile && this.#turn.isExclusive && !!spare && identityOf(spare) === lease.identity;
+      const isInSpare = (): boolean => inFile && this.#turn.isExclusive && isSpare(this.place, lease);
       if (lease.held || isInSpare() || !hasChanged()) return result;
       const hint = "It may have been applied. Check `pigeon log` before repeating it.";
       throw new PigeonError("unconfirmed", `${this.place.db} was deleted during the write.`, hint);

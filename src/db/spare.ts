@@ -30,7 +30,7 @@ import { type Place, SUFFIXES } from "./place";
 export const SETTLE_MS = 50;
 const DAMAGED = -1;
 
-export function spareOf({ safe }: Place): string | null {
+function spareOf({ safe }: Place): string | null {
   return safe && join(safe, "spare");
 }
 
@@ -47,6 +47,12 @@ export function canComeBack(place: Place): boolean {
 export function isKept(place: Place): boolean {
   const spare = spareOf(place);
   return spare !== null && isSameFile(place.db, spare);
+}
+
+/** Whether the file that `lease` has open is the spare, whatever is in the queue's place by now. */
+export function isSpare(place: Place, lease: Lease): boolean {
+  const spare = spareOf(place);
+  return spare !== null && identityOf(spare) === lease.identity;
 }
 
 /**
@@ -71,7 +77,7 @@ export function keepSpare(place: Place): string | null {
  */
 export function keepLog(place: Place, lease: Lease): boolean {
   const spare = spareOf(place);
-  if (!spare || identityOf(spare) !== lease.identity) return true;
+  if (!spare || !isSpare(place, lease)) return true;
   const kept = keptLogOf(spare);
   if (isSameFile(lease.log, kept)) return true;
   if (hasBytes(kept)) {

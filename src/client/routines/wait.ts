@@ -1,7 +1,7 @@
 import { markAnnounced, since } from "../../commands/changes/changes";
 import { viewFields } from "../../commands/changes/view";
 import type { Activity } from "../../db/schema/events";
-import { invalid, PigeonError } from "../../errors";
+import { invalid, isTimeout, PigeonError } from "../../errors";
 import { timeout } from "../../input/values";
 import { outlastOutage } from "./outage";
 import { defineRoutine, patienceUntil } from "./routine";
@@ -54,5 +54,5 @@ export const waitForChanges = defineRoutine({
 
 /** The news matters more than the note that it was told. Without the note, the next `wait` tells it again. */
 function unlessLocked(error: unknown): void {
-  if (!(error instanceof PigeonError && error.code === "timeout")) throw error;
+  if (!isTimeout(error)) throw error;
 }
