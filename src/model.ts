@@ -1,6 +1,6 @@
 /** Tasks, their states and moves, and the kinds of event. It imports nothing, so the browser can use it too. */
 
-export const STATUSES = ["pending", "claimed", "blocked", "done"] as const;
+export const STATUSES = ["pending", "claimed", "blocked", "review", "done", "cancelled"] as const;
 
 export type Status = (typeof STATUSES)[number];
 export type Counts = Record<Status, number>;
@@ -8,21 +8,34 @@ export type Counts = Record<Status, number>;
 interface State {
   /** Listed by default. */
   active: boolean;
+  /** Its owner, if it has one, is still answerable for it. */
+  held: boolean;
+  /** Left out of counts and columns until some task is in it. */
+  quiet: boolean;
   /** The field that holds the time at which a task reached this state. */
-  since: "claimedAt" | "blockedAt" | "doneAt" | null;
+  since: "claimedAt" | "blockedAt" | "submittedAt" | "doneAt" | "cancelledAt" | null;
 }
 
+// biome-ignore format: a table reads best with one row on each line
 export const STATES: Record<Status, State> = {
-  pending: { active: true, since: null },
-  claimed: { active: true, since: "claimedAt" },
-  blocked: { active: true, since: "blockedAt" },
-  done: { active: false, since: "doneAt" },
+  pending:   { active: true,  held: false, quiet: false, since: null },
+  claimed:   { active: true,  held: true,  quiet: false, since: "claimedAt" },
+  blocked:   { active: true,  held: true,  quiet: false, since: "blockedAt" },
+  review:    { active: true,  held: true,  quiet: true,  since: "submittedAt" },
+  done:      { active: false, held: false, quiet: false, since: "doneAt" },
+  cancelled: { active: false, held: false, quiet: true,  since: "cancelledAt" },
 };
 
 export const ACTIVE_STATUSES = STATUSES.filter((status) => STATES[status].active);
 export const CLOSED_STATUSES = STATUSES.filter((status) => !STATES[status].active);
+export const HELD_STATUSES = STATUSES.filter((status) => STATES[status].held);
 
-export type MoveName = "claim" | "done" | "block" | "release" | "reopen";
+export function statusesInUse(counts: Counts): Status[] {
+  return STATUSES.filter((status) => !STATES[status].quiet || counts[status] > 0);
+}
+
+export type MoveName =
+  "claim" | "done" | "block" | "release" | "submit" | "accept" | "sendBack" | "cancel" | "reopen";
 
 interface Move {
   from: readonly Status[];
@@ -31,21 +44,27 @@ interface Move {
   /** Refused on somebody else's claim, unless forced. */
   guarded: boolean;
   event: EventKind;
+  /** Who gets a message about it, besides any name that its note mentions. Null for no message at all. */
+  tells: "owner" | "mentioned" | null;
   /** On a button, and in a confirmation. */
   label: string;
   past: string;
-  /** In the live views. */
-  key: string;
+  /** In the live views, where they offer it. */
+  key: string | null;
 }
 
 /** Every way in which a task changes state. Anything else is a conflict. */
 // biome-ignore format: a table reads best with one row on each line
 export const MOVES: Record<MoveName, Move> = {
-  claim:   { from: ["pending", "blocked"], to: "claimed", owner: "caller",  guarded: false, event: "claimed",  label: "Claim",   past: "Claimed",  key: "c" },
-  done:    { from: ACTIVE_STATUSES,        to: "done",    owner: "kept",    guarded: true,  event: "done",     label: "Finish",  past: "Finished", key: "d" },
-  block:   { from: ACTIVE_STATUSES,        to: "blocked", owner: "kept",    guarded: true,  event: "blocked",  label: "Block",   past: "Blocked",  key: "b" },
-  release: { from: ["claimed", "blocked"], to: "pending", owner: "cleared", guarded: true,  event: "released", label: "Release", past: "Released", key: "r" },
-  reopen:  { from: ["done"],               to: "pending", owner: "cleared", guarded: false, event: "reopened", label: "Reopen",  past: "Reopened", key: "r" },
+  claim:    { from: ["pending", "blocked"],            to: "claimed",   owner: "caller",  guarded: false, event: "claimed",   tells: null,        label: "Claim",     past: "Claimed",   key: "c" },
+  done:     { from: ["pending", "claimed", "blocked"], to: "done",      owner: "kept",    guarded: true,  event: "done",      tells: null,        label: "Finish",    past: "Finished",  key: "d" },
+  block:    { from: ["pending", "claimed", "blocked"], to: "blocked",   owner: "kept",    guarded: true,  event: "blocked",   tells: "mentioned", label: "Block",     past: "Blocked",   key: "b" },
+  release:  { from: HELD_STATUSES,                     to: "pending",   owner: "cleared", guarded: true,  event: "released",  tells: null,        label: "Release",   past: "Released",  key: "r" },
+  submit:   { from: ["claimed", "blocked"],            to: "review",    owner: "kept",    guarded: true,  event: "submitted", tells: "mentioned", label: "Submit",    past: "Submitted", key: null },
+  accept:   { from: ["review"],                        to: "done",      owner: "kept",    guarded: false, event: "done",      tells: null,        label: "Accept",    past: "Accepted",  key: "d" },
+  sendBack: { from: ["review"],                        to: "claimed",   owner: "kept",    guarded: false, event: "sent-back", tells: "owner",     label: "Send back", past: "Sent back", key: null },
+  cancel:   { from: [...ACTIVE_STATUSES, "cancelled"], to: "cancelled", owner: "kept",    guarded: false, event: "cancelled", tells: "owner",     label: "Cancel",    past: "Cancelled", key: null },
+  reopen:   { from: CLOSED_STATUSES,                   to: "pending",   owner: "cleared", guarded: false, event: "reopened",  tells: null,        label: "Reopen",    past: "Reopened",  key: "r" },
 };
 
 export const MOVE_NAMES = Object.keys(MOVES) as MoveName[];
@@ -76,34 +95,64 @@ export interface Task {
   claimedBy: string | null;
   blockedBy: string | null;
   labels: string[];
+  /** What the task is. The note says how it stands. */
+  description: string | null;
   note: string | null;
-  /** The tasks that must be done first, and those among them that are not. */
+  /** Who it is meant for. */
+  assignee: string | null;
+  parent: number | null;
+  duplicateOf: number | null;
+  /** The tasks that must be done first. */
   after: number[];
+  /** Those of its own and its ancestors' prerequisites that are not done. */
   waitingFor: number[];
+  /** A cancelled child counts as neither. */
+  childrenOpen: number;
+  childrenDone: number;
   /** A claim that has been idle for longer than the project allows. */
   stale: boolean;
+  /** Blocked by tasks that have all been finished since. */
+  canGoOn: boolean;
   plan: Plan | null;
   createdAt: string;
   updatedAt: string;
   claimedAt: string | null;
   blockedAt: string | null;
+  /** Kept when the task is sent back, until it loses its owner. */
+  submittedAt: string | null;
   doneAt: string | null;
+  cancelledAt: string | null;
 }
 
 export interface Plan {
   steps: string[];
   acceptance: string[];
+  /** The numbers of the ticked items, from 1. Absent while there are none. */
+  stepsDone?: number[];
+  acceptanceDone?: number[];
+}
+
+export const PLAN_LISTS = ["steps", "acceptance"] as const;
+
+export type PlanList = (typeof PLAN_LISTS)[number];
+
+export function planItems(plan: Plan | null, list: PlanList): { text: string; done: boolean }[] {
+  const ticked = plan?.[`${list}Done`] ?? [];
+  return (plan?.[list] ?? []).map((text, index) => ({ text, done: ticked.includes(index + 1) }));
 }
 
 /** A task as it is stored. */
-export type TaskRow = Omit<Task, "stale">;
+export type TaskRow = Omit<Task, "stale" | "canGoOn">;
 
-/** What a task's `waitingFor` must be: only a done task satisfies a prerequisite. */
-export function waitingForOf(
-  after: readonly number[],
-  statusOf: (id: number) => Status | undefined,
-): number[] {
-  return after.filter((id) => statusOf(id) !== "done");
+/** What a task's place among the others decides. It is stored, so that the next ready task is quick to find. */
+export type Readiness = Pick<Task, "waitingFor" | "childrenOpen" | "childrenDone">;
+
+export function isHeldUp({ waitingFor, childrenOpen }: Readiness): boolean {
+  return waitingFor.length > 0 || childrenOpen > 0;
+}
+
+export function wasSentBack(task: Pick<Task, "status" | "submittedAt">): boolean {
+  return task.status === "claimed" && task.submittedAt !== null;
 }
 
 /** Such as "#3, #4 +2". */
@@ -119,8 +168,30 @@ export const HANDOFF_LISTS = [
   ["blockers", "Blockers"],
 ] as const;
 
-export function isUnread(message: { by: string | null; readBy: string[] }, reader: string | null): boolean {
-  return reader !== null && message.by !== reader && !message.readBy.includes(reader);
+/** The name that stands for everybody. */
+export const EVERYBODY = "all";
+
+/** Why Pigeon made a message from something that happened to a task. */
+export const NOTICES = ["commented", "blocked", "submitted", "sent-back", "cancelled", "unblocked"] as const;
+
+export type Notice = (typeof NOTICES)[number];
+
+/** The mentions that reach a name. */
+export function addressesOf(name: string): string[] {
+  return [name, EVERYBODY];
+}
+
+export function reaches(mentions: readonly string[], name: string): boolean {
+  return addressesOf(name).some((address) => mentions.includes(address));
+}
+
+/** A notice is news only to those whom it mentions. */
+export function isUnread(
+  message: { by: string | null; readBy: string[]; mentions: string[]; notice: Notice | null },
+  reader: string | null,
+): boolean {
+  if (reader === null || message.by === reader || message.readBy.includes(reader)) return false;
+  return message.notice === null || reaches(message.mentions, reader);
 }
 
 export const EVENT_KINDS = [
@@ -129,7 +200,10 @@ export const EVENT_KINDS = [
   "claimed",
   "released",
   "blocked",
+  "submitted",
+  "sent-back",
   "done",
+  "cancelled",
   "reopened",
   "imported",
   "overruled",

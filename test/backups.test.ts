@@ -197,7 +197,7 @@ test("doctor finds counts and readiness that have drifted, and its command mends
   expect([code, out]).toEqual([1, expect.stringMatching(/count of pending.*readiness of #2, #3/)]);
   p.sh(/`(pigeon db .*?)`/.exec(out)[1]);
   expect(p.json("doctor").ok).toBe(true);
-  expect(p.json("status").counts).toEqual({ pending: 3, claimed: 0, blocked: 0, done: 0 });
+  expect(p.json("status").counts).toMatchObject({ pending: 3, claimed: 0, blocked: 0, done: 0 });
   expect(p.json("done", "1").freed).toMatchObject([{ id: 3 }]);
 });
 

@@ -55,6 +55,31 @@ test("an empty board explains itself, and a claim from the CLI appears with its 
   );
 });
 
+test("review and cancelled get columns once they are in use, and the key that claims sends nothing back", async () => {
+  const p = project();
+  p.ok("add", "epic");
+  p.ok("add", "part", "--parent", "1", "--description", "what it is");
+  const { page, card, column } = await open(p);
+  await card(1).getByText("0/1 children").waitFor();
+  expect(await page.locator(".column").count()).toBe(4);
+  p.ok("claim", "--by", "codex");
+  p.ok("submit", "2");
+  p.ok("cancel", "1");
+  await card(1, "cancelled").waitFor();
+  await card(2, "review").getByRole("button").focus();
+  await page.keyboard.press("c");
+  await page.keyboard.press("d");
+  await card(2, "done").click();
+  await page.getByText("what it is", { exact: true }).waitFor();
+  expect(await column("review").count()).toBe(0);
+  expect(p.json("show", "2").history.map(({ kind }) => kind)).toEqual([
+    "added",
+    "claimed",
+    "submitted",
+    "done",
+  ]);
+});
+
 test("dragging claims, blocks with a note, releases, finishes and reopens", async () => {
   const p = project();
   p.ok("add", "a");

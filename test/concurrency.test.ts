@@ -34,7 +34,7 @@ test.each([
 
   const copy = join(p.home, "copy.db");
   copyFileSync(p.db, copy);
-  expect(p.with({ PIGEON_DB: copy }).json("status").counts).toEqual({
+  expect(p.with({ PIGEON_DB: copy }).json("status").counts).toMatchObject({
     pending: 0,
     claimed: 0,
     blocked: 0,

@@ -11,7 +11,7 @@ const STEPS = {
   "src/model.ts": ["  claimedBy: string | null;", "  estimate: string;"],
   "src/db/schema/tasks.ts": ["    claimedBy: text(),", "    estimate: text().notNull(),"],
   "src/input/task-fields.ts": [
-    "  waitingFor: {",
+    "  waitingFor:  ",
     `  estimate: { holds: "line", value: values.title, blank: "unknown", merge: "alone", search: 9,
       column: { caption: "estimate" }, edit: { label: "Estimate", about: "How long" } },`,
   ],

@@ -11,7 +11,7 @@ import { addMessage, listMessages } from "../src/commands/messages/messages";
 import { queueStatus } from "../src/commands/queue/status";
 import { addTask } from "../src/commands/tasks/edit";
 import { listTasks } from "../src/commands/tasks/list";
-import { planCard } from "../src/commands/tasks/notes";
+import { planCard } from "../src/commands/tasks/plan";
 import { showTask } from "../src/commands/tasks/show";
 import { COLUMNS } from "../src/config/keys";
 import { PigeonError } from "../src/errors";

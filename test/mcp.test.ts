@@ -81,9 +81,9 @@ test("moveCard keeps each move's guarantees, and every failure is structured", a
   expect((await ana.fails(...move("done"))).message).toContain("done.note");
   await ana.call(...move("done", { note: "n" }));
   expect((await bob.call(...move("Backlog"))).task.status).toBe("pending");
-  expect(await ana.fails(...move("Review"))).toEqual({
+  expect(await ana.fails(...move("Icebox"))).toEqual({
     code: "invalid_input",
-    message: expect.stringContaining("Review"),
+    message: expect.stringContaining("Icebox"),
     hint: expect.stringContaining("pending"),
   });
   expect((await ana.fails(...move("done", { cardId: 9 }))).code).toBe("not_found");
@@ -178,7 +178,7 @@ test("a tool's schema gives each input its type and description", async () => {
   expect(tools.find(({ name }) => name === "createCard").inputSchema).toMatchObject({
     properties: {
       title: { type: "string", description: "What needs doing" },
-      note: { type: ["string", "null"] },
+      note: { type: "string" },
     },
     required: ["title", "intent"],
     additionalProperties: false,

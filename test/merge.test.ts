@@ -6,9 +6,14 @@ import { addDecision } from "../src/commands/decisions/decisions";
 import { briefMe } from "../src/commands/handoffs/brief";
 import { deleteHandoff, editHandoff, storeHandoff } from "../src/commands/handoffs/handoffs";
 import { ackMessage, addMessage, replyToMessage, resolveMessage } from "../src/commands/messages/messages";
+import { findDrift } from "../src/commands/queue/derived";
+import { cancelTask } from "../src/commands/tasks/cancel";
+import { claimTask } from "../src/commands/tasks/claims";
+import { addComment } from "../src/commands/tasks/comment";
 import { addTask, updateTask } from "../src/commands/tasks/edit";
 import { moveTask } from "../src/commands/tasks/move-to";
-import { addComment, planCard } from "../src/commands/tasks/notes";
+import { finishTask } from "../src/commands/tasks/moves";
+import { planCard } from "../src/commands/tasks/plan";
 import { showTask } from "../src/commands/tasks/show";
 import { PRIORITIES, STATUSES } from "../src/model";
 import { KINDS } from "../src/transfer/bundle";
@@ -55,9 +60,14 @@ function content(queue) {
     handoffId: "handoffs",
     decisionId: "decisions",
     supersedes: "decisions",
+    parent: "tasks",
+    duplicateOf: "tasks",
   };
   const portable = (key, value) => {
     if (key === "id" || key === "cursor") return undefined;
+    if (key === "stepsDone" || key === "childrenOpen") return JSON.stringify(value);
+    if (key in references && value?.to !== undefined)
+      return [uid("tasks", value.from), uid("tasks", value.to)];
     if (key in references) return uid(references[key], value);
     return Array.isArray(value) && typeof value[0] === "number"
       ? value.map((id) => uid("tasks", id)).sort()
@@ -77,6 +87,9 @@ const details = {
   labels: text,
   priority: fc.constantFrom(...PRIORITIES),
   after: fc.array(id, { maxLength: 2 }),
+  description: text,
+  parent: id,
+  assignee: by,
 };
 const commit = id.chain((task) =>
   id.map((n) => [
@@ -105,8 +118,9 @@ const steps = fc.array(
       }),
     },
     step(addComment, { id, text }),
-    step(planCard, { id, steps: text }),
-    step(addMessage, { body: text, by, to: by }),
+    step(planCard, { id, steps: text, check: fc.constant(1) }, ["id", "steps"]),
+    step(cancelTask, { id, duplicateOf: id }),
+    step(addMessage, { body: text, by, to: by, task: id }, ["body", "by", "to"]),
     step(replyToMessage, { id, body: text }),
     step(ackMessage, { id, by }),
     step(resolveMessage, { id }),
@@ -331,4 +345,44 @@ test("a text that was edited in the file and is not taken is reported, and kept 
   ]);
   expect(rows(a, "select * from events where text like '%retyped%'")).toHaveLength(3);
   expect(mergeInto(a, edited).events.added).toBe(0);
+});
+
+test("two queues that each hold half of a cycle through parents merge to the same queue, with none", () => {
+  const halves = fc.array(
+    fc.record({ id, parent: id, after: fc.array(id, { maxLength: 1 }) }, { requiredKeys: ["id"] }),
+    { minLength: 2 },
+  );
+  const property = fc.property(halves, halves, (...edits) => {
+    const a = memoryQueue();
+    for (const title of "wxyz") a.call(addTask, { title });
+    const b = copyOf(a);
+    for (const [side, queue] of [a, b].entries())
+      for (const edit of edits[side]) queue.attempt(updateTask, edit);
+    const [fromA, fromB] = [exported(a), exported(b)];
+    mergeInto(a, fromB);
+    mergeInto(b, fromA);
+    const links = (queue) => rows(queue, 'select id, parent, "after" from tasks');
+    expect(links(a)).toEqual(links(b));
+    expect(findDrift(a.connection).tasks).toEqual([]);
+    // With no cycle, the work can be finished.
+    for (const _ of "wxyz") a.call(finishTask, { id: a.call(claimTask).task.id });
+  });
+  fc.assert(property, { seed: 7, numRuns: 120 });
+});
+
+test("a claim made in a stale copy does not undo a cancellation, but finishing the work does", () => {
+  const here = memoryQueue();
+  for (const title of "ab") here.call(addTask, { title });
+  const stale = copyOf(here);
+  for (const task of [1, 2]) here.call(cancelTask, { id: task });
+  Bun.sleepSync(5);
+  stale.call(claimTask, { id: 1, by: "ana" });
+  stale.call(finishTask, { id: 2 });
+  expect(mergeInto(here, exported(stale)).conflicts).toContainEqual(
+    expect.objectContaining({ id: 1, kept: "local", reason: "finished" }),
+  );
+  expect(rows(here, "select status from tasks order by id")).toEqual([
+    { status: "cancelled" },
+    { status: "done" },
+  ]);
 });

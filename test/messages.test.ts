@@ -23,6 +23,8 @@ test("a message has the documented shape, and a reply targets the author", () =>
     by: "codex",
     mentions: ["claude", "ana"],
     replyTo: null,
+    taskId: null,
+    notice: null,
     readBy: [],
     createdAt: expect.any(String),
     resolvedAt: null,

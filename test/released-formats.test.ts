@@ -1,7 +1,9 @@
+import { Database } from "bun:sqlite";
 import { expect, setDefaultTimeout, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { project, TIMEOUT_MS } from "./support/project";
+import { mockServer, serving, TOKEN } from "./support/server";
 
 setDefaultTimeout(TIMEOUT_MS);
 
@@ -15,6 +17,35 @@ test("a database of schema 2 opens whole, and can be worked on", () => {
   expect(p.json("snapshot", "export")).toMatchObject(content);
   expect(p.json("claim").task.title).toBe("Write the migration");
   expect(p.json("doctor").ok).toBe(true);
+});
+
+test("a database of schema 2 gains the new states, and a search index that ignores accents", () => {
+  const p = project();
+  p.write(p.db, Bun.gunzipSync(readFileSync(fixture("queue-2.db.gz"))));
+  // As the release's own search would have left its index.
+  {
+    using db = new Database(p.db);
+    db.run("insert or replace into search_index (rowid, text) values (1, 'café  ')");
+    db.run("insert or replace into search_progress select 1, max(id) from events");
+  }
+  expect(p.json("search", "cafe").tasks).toMatchObject([{ id: 1 }]);
+  p.ok("submit", `${p.json("claim").task.id}`);
+  p.ok("cancel", `${p.json("add", "child", "--parent", "1").task.id}`);
+  expect(p.json("status").counts).toMatchObject({ review: 1, cancelled: 1 });
+  expect(p.json("doctor").ok).toBe(true);
+});
+
+test("a client and a server of the released protocol are both refused as a version mismatch", async () => {
+  const server = await serving(project());
+  const headers = {
+    "pigeon-protocol": "1",
+    authorization: `Bearer ${TOKEN}`,
+    "content-type": "application/json",
+  };
+  const reply = await fetch(`${server.url}/operations/listTasks`, { method: "POST", headers, body: "{}" });
+  expect((await reply.json()).error.code).toBe("version_mismatch");
+  const released = server.clientOf(mockServer(() => Response.json({ tasks: [] }, { headers })));
+  expect((await released.start("list").ended).err).toContain("Version mismatch");
 });
 
 test("a snapshot of version 1 restores whole", () => {

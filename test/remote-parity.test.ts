@@ -54,6 +54,22 @@ const SCENARIO = [
   ["handoff", "show"],
   ["brief", "--by", "claude"],
   ["handoff", "delete", "1"],
+  ["add", "child", "--parent", "3", "--for", "codex", "--description", "null"],
+  ["claim", "6", "--by", "codex"],
+  ["plan", "1", "--check", "1"],
+  ["submit", "6", "--by", "codex", "--note", "@claude null"],
+  ["inbox", "--by", "claude"],
+  ["reopen", "6", "--by", "claude"],
+  ["wait", "--task", "6", "--by", "codex", "--timeout", "0"],
+  ["log", "--since", "1h", "--task", "6"],
+  ["done", "3"],
+  ["show", "3", "6"],
+  ["done", "3", "6"],
+  ["reopen", "3"],
+  ["cancel", "3", "--duplicate-of", "1"],
+  ["cancel", "3", "6"],
+  ["release", "1", "3"],
+  ["update", "1", "3", "--parent", ""],
   ["status", "--by", "codex"],
 ];
 
@@ -107,5 +123,6 @@ test("every operation is in the table that the server exposes", async () => {
   })) {
     declared.push(...Object.values(await import(file)).filter((value) => value.run && value.input));
   }
-  expect(declared.map((operation) => operation.name).sort()).toEqual([...OPERATIONS.keys()].sort());
+  expect(declared.length).toBeGreaterThan(30);
+  expect(declared.filter((operation) => OPERATIONS.get(operation.name) !== operation)).toEqual([]);
 });

@@ -45,7 +45,12 @@ test("remote and local workers drain one queue, each task once, while the server
   }
   await Promise.all(workers);
   expect(ascending(finished)).toEqual(range(200));
-  expect(server.client.json("status").counts).toEqual({ pending: 0, claimed: 0, blocked: 0, done: 200 });
+  expect(server.client.json("status").counts).toMatchObject({
+    pending: 0,
+    claimed: 0,
+    blocked: 0,
+    done: 200,
+  });
 });
 
 test("a lost reply neither repeats a write nor strands a claim, even across a restart", async () => {

@@ -72,17 +72,55 @@ test("search follows an edit made after indexing, and keeps the newest matches",
 
 test("any text is a valid query and finds exactly the tasks that contain its words", async () => {
   const client = await project().client();
-  const unit = fc.constantFrom(..."ab\"'*%_-:()^\\ .é語🐦", "NOT", " OR ", "NEAR(");
+  const unit = fc.constantFrom(..."ab\"'*%_-:()^\\ .eé語🐦", "NOT", " OR ", "NEAR(");
   const text = (maxLength) =>
     fc.string({ unit, minLength: 1, maxLength }).filter((value) => value.trim() !== "");
+  const plain = (value) => value.toLowerCase().replaceAll("é", "e");
   const titles = await fc.sample(text(12), { seed: 4, numRuns: 300 });
   for (const title of titles) await client.call(addTask, { title });
   const property = fc.property(fc.oneof(text(4), fc.constantFrom(...titles)), async (query) => {
-    const words = query.toLowerCase().split(" ");
+    const words = plain(query).split(" ");
     const expected = range(titles.length).filter((id) =>
-      words.every((word) => titles[id - 1].toLowerCase().includes(word)),
+      words.every((word) => plain(titles[id - 1]).includes(word)),
     );
     expect(ids((await client.call(search, { text: query, limit: 999 })).tasks).reverse()).toEqual(expected);
   });
   await fc.assert(property, { seed: 4, numRuns: 200 });
 });
+
+test.each([false, true])(
+  "accents do not count, and list's filters narrow a search (indexed: %p)",
+  async (indexed) => {
+    const p = project();
+    p.ok("add", "Café menu", "--labels", "ui");
+    p.ok("add", "Hours", "--description", "the cafe opens at nine", "--for", "ana", "--parent", "1");
+    p.ok("add", "CAFE\u0301 sign", "--priority", "high");
+    p.ok("add", "か");
+    p.ok("claim", "3", "--by", "bob");
+    p.ok("comment", "3", "@ana a quokka");
+    p.ok("cancel", "3");
+    p.ok("message", "add", "meet at the café");
+    if (indexed) await pad(p);
+    const found = (...args) => {
+      const { tasks, messages } = p.json("search", ...args);
+      return [ids(tasks), messages.length];
+    };
+    for (const word of ["cafe", "café", "CAFÉ"]) expect(found(word)).toEqual([[3, 2, 1], 1]);
+    expect(found("が")).toEqual([[], 0]);
+    expect(found("quokka")).toEqual([[3], 0]);
+    const filtered = {
+      "--status active": [2, 1],
+      "--status cancelled": [3],
+      "--label UI": [1],
+      "--for ana": [2],
+      "--mine --by ana": [2],
+      "--parent 1": [2],
+      "--ready": [2],
+      "--priority high": [3],
+      "--claimed-by bob": [3],
+      "--stale": [],
+    };
+    for (const [flags, expected] of Object.entries(filtered))
+      expect([flags, found("cafe", ...flags.split(" "))]).toEqual([flags, [expected, 0]]);
+  },
+);

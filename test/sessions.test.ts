@@ -3,10 +3,10 @@ import { addDecision } from "../src/commands/decisions/decisions";
 import { storeHandoff } from "../src/commands/handoffs/handoffs";
 import { addMessage } from "../src/commands/messages/messages";
 import { claimTask } from "../src/commands/tasks/claims";
+import { addComment } from "../src/commands/tasks/comment";
 import { addTask } from "../src/commands/tasks/edit";
 import { commitMentions } from "../src/commands/tasks/mentions";
-import { blockTask } from "../src/commands/tasks/moves";
-import { addComment } from "../src/commands/tasks/notes";
+import { blockTask, finishTask, reopenTask, submitTask } from "../src/commands/tasks/moves";
 import { ids, project, range, TIMEOUT_MS } from "./support/project";
 import { monitorOf } from "./support/terminal";
 
@@ -74,10 +74,18 @@ test("the brief of an overflowing queue keeps every section within 2,000 charact
     await client.call(addTask, { title: long(500), by, intent: long(120) });
     if (id > 20) await client.call(blockTask, { id, note: long(9000), blockedBy: long(500) });
     else if (id > 10) await client.call(claimTask, { id, by, intent: long(120) });
+    if (id > 10 && id < 17) await client.call(submitTask, { id, by });
     await client.call(addComment, { id, by, text: long(9000) });
     await client.call(addDecision, { by, text: long(9000) });
     await client.call(addMessage, { by, to: me, body: long(9000) });
-    await client.call(storeHandoff, { by, summary: "s" });
+    await client.call(storeHandoff, { by: `${id}${by}`.slice(0, 64), summary: "s" });
+  }
+  await client.call(finishTask, { id: 1 });
+  for (const id of range(6).map((n) => n + 1)) {
+    await client.call(claimTask, { id, by: me });
+    await client.call(submitTask, { id });
+    await client.call(reopenTask, { id, note: long(9000) });
+    await client.call(blockTask, { id: id + 20, note: long(9000), blockedBy: `#1 ${long(400)}` });
   }
   for (const env of [{}, { COLUMNS: "20", FORCE_COLOR: "1" }]) {
     expect(p.with(env).ok("brief", "--by", me).length).toBeLessThanOrEqual(2000);
@@ -86,7 +94,7 @@ test("the brief of an overflowing queue keeps every section within 2,000 charact
     p.ok("brief", "--by", me).matchAll(/\+\d+ more: (pigeon .*)/g),
     (match) => match[1],
   );
-  expect(commands).toHaveLength(8);
+  expect(commands).toHaveLength(11);
   for (const command of commands) expect(p.sh(command)).toMatchObject({ code: 0, err: "" });
 });
 

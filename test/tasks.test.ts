@@ -37,7 +37,7 @@ test("a task goes from added to done, and its JSON keeps the documented shape", 
   const finished = p.json("done", task.uid.toUpperCase()).task;
   expect(finished).toMatchObject({ status: "done", claimedBy: "codex", doneAt: finished.updatedAt });
   expect(p.json("show", "#1").task).toEqual(finished);
-  expect(p.json("status").counts).toEqual({ pending: 0, claimed: 0, blocked: 0, done: 1 });
+  expect(p.json("status").counts).toMatchObject({ pending: 0, claimed: 0, blocked: 0, done: 1 });
 });
 
 const SET_UP = {

@@ -5,6 +5,7 @@ import { benchCalls } from "./calls";
 import { benchBaseline, benchEveryday, benchRoutes, benchWorktree } from "./everyday";
 import { benchLive } from "./live";
 import { benchMessages } from "./messages";
+import { benchPlanning } from "./planning";
 import { benchRemote } from "./remote";
 import { benchSessions } from "./sessions";
 import { benchSwarm } from "./swarm";
@@ -20,6 +21,7 @@ const SUITES: Record<string, () => Promise<void>> = {
   calls: benchCalls,
   messages: benchMessages,
   swarm: benchSwarm,
+  planning: benchPlanning,
   sessions: benchSessions,
   live: benchLive,
   remote: benchRemote,

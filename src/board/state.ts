@@ -14,16 +14,17 @@ import { type Input, optional } from "../input/fields";
 import { type Holding, holdsOf, TASK_FIELDS } from "../input/task-fields";
 import { anyText } from "../input/values";
 import { keysOf, subset } from "../lib/collections";
-import { CLOSED_STATUSES, type Task } from "../model";
+import { CLOSED_STATUSES, type Status, type Task } from "../model";
+import { progressOf } from "../output/remarks";
 
 /** A task less its long texts. */
-export type Card = Omit<Task, Holding<"prose" | "plan">>;
+export type Card = Omit<Task, Holding<"prose" | "plan">> & { progress: string[] };
 
 export interface BoardState extends QueueStatus {
   /** The name that the board was started with. */
   by: string | null;
   place: string;
-  /** Every active task, then the most recently finished ones. */
+  /** Every active task, then the most recently closed ones. */
   cards: Card[];
   /** The cards whose notes or history match the text filter. */
   found: number[];
@@ -50,23 +51,25 @@ export async function loadBoard(
   by: string | null,
   { text, ...filters }: BoardFilters,
 ): Promise<BoardState> {
-  const [status, active, finished, found, { messages }, { events }, { handoffs }] = await Promise.all([
+  const latestIn = (status: Status): Promise<{ tasks: Task[] }> =>
+    client.call(listTasks, { ...filters, status, order: "finished", limit: FINISHED }).catch(noneIfRefused);
+  const [status, active, closed, found, { messages }, { events }, { handoffs }] = await Promise.all([
     client.call(queueStatus, {}),
     client.call(listTasks, {}),
-    client
-      .call(listTasks, { ...filters, status: CLOSED_STATUSES, order: "finished", limit: FINISHED })
-      .catch(noneIfRefused),
+    Promise.all(CLOSED_STATUSES.map(latestIn)),
     text ? find(client, text).catch(noneIfRefused) : { tasks: [] },
     client.call(listMessages, { limit: 4 * NEWEST }),
     client.call(listActivity, { limit: NEWEST }),
     client.call(listHandoffs, { limit: 1 }),
   ]);
-  const tasks = new Map([...active.tasks, ...finished.tasks, ...found.tasks].map((task) => [task.id, task]));
+  const tasks = new Map(
+    [active, ...closed, found].flatMap((list) => list.tasks).map((task) => [task.id, task]),
+  );
   return {
     ...status,
     by,
     place: client.place,
-    cards: Array.from(tasks.values(), (task) => subset(task, ON_CARD)),
+    cards: Array.from(tasks.values(), (task) => ({ ...subset(task, ON_CARD), progress: progressOf(task) })),
     found: found.tasks.map(({ id }) => id),
     messages,
     activity: events.reverse(),

@@ -13,11 +13,16 @@ const LEADING_FLAGS = ["--json", "--help", "-h"];
  */
 export async function dispatch(argv: readonly string[], json: boolean): Promise<number> {
   const { cmd, usage, rawArgs } = await findCommand(argv);
-  const words = cmd.run && readWords(rawArgs, await resolved(cmd.args), usage);
-  if (!words || words.help) return printReport(await (await import("./help")).helpReport(cmd, usage), json);
-  const context = { cmd, rawArgs, args: words as ParsedArgs, data: { json } };
-  await cmd.setup?.(context);
-  return cmd.run?.(context);
+  const args = await resolved(cmd.args);
+  const context = { cmd, rawArgs, args: {} as ParsedArgs, data: { json } };
+  try {
+    if (cmd.run) context.args = readWords(rawArgs, args, usage) as ParsedArgs;
+    if (!context.args.help) await cmd.setup?.(context);
+  } catch (error) {
+    throw (await import("./guesses")).refusalOfWords(usage, rawArgs, args) ?? error;
+  }
+  if (cmd.run && !context.args.help) return cmd.run(context);
+  return printReport(await (await import("./help")).helpReport(cmd, usage), json);
 }
 
 async function findCommand(
@@ -33,10 +38,11 @@ async function findCommand(
     const name = cmd === root && (word === "--version" || word === "-v") ? "version" : word;
     const members = await resolved(cmd.subCommands);
     if (!Object.hasOwn(members, name)) {
+      const guessed = cmd === root && (await import("./guesses")).hintForCommand(word, rawArgs);
       const hint = word.startsWith("-")
         ? "Flags go after the command. "
         : didYouMean(word, Object.keys(members), `${usage} `);
-      throw invalid(`Unknown command ${quote(word)}.`, `${hint}See \`${usage} --help\`.`);
+      throw invalid(`Unknown command ${quote(word)}.`, guessed || `${hint}See \`${usage} --help\`.`);
     }
     cmd = await resolved(members[name]);
     usage += ` ${name}`;

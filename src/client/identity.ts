@@ -1,12 +1,15 @@
+import type { Caller } from "../commands/operation";
 import type { Sourced } from "../config/settings";
 import type { Fields } from "../input/fields";
 
 /** Fills in the caller's name where the fields ask for it and the input has none. */
-export function identified<I extends object>(fields: Fields, input: I, identity: Sourced<string | null>): I {
+export function identified<I extends object>(
+  fields: Fields,
+  input: I,
+  identity: Sourced<string | null>,
+): { input: I; caller: Caller } {
   if (fields.by?.role !== "caller" || identity.value === null || ("by" in input && input.by !== undefined))
-    return input;
-  // A name from a config file is a shared default, not a statement of who is calling.
-  const lenient =
-    fields.force?.role === "takeOver" && (identity.source === "project" || identity.source === "user");
-  return { ...input, by: identity.value, ...(lenient && { force: true }) };
+    return { input, caller: {} };
+  const isShared = identity.source === "project" || identity.source === "user";
+  return { input: { ...input, by: identity.value }, caller: isShared ? { nameFrom: "config" } : {} };
 }

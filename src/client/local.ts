@@ -1,5 +1,5 @@
 import type { ChangeList } from "../commands/changes/changes";
-import type { ChangeQuery, Client, Patience } from "../commands/client";
+import type { CallOptions, ChangeQuery, Client, Patience } from "../commands/client";
 import type { Access, Operation, Project } from "../commands/operation";
 import { runOperation } from "../commands/run";
 import { filesOf, type Paths, projectOf } from "../config/settings";
@@ -39,15 +39,15 @@ export class LocalQueue implements Client, Access {
   async call<F extends Fields, Result>(
     operation: Operation<F, Result>,
     input: Input<F>,
-    patience?: Patience,
+    options: CallOptions = {},
   ): Promise<Result> {
     const work = (connection: Connection): Result =>
-      runOperation({ connection, operation, input, project: this.project });
+      runOperation({ connection, operation, input, project: this.project, caller: options.caller });
     operation.upkeep?.(this);
     if (!operation.writes) return this.read(work);
     // With no queue yet, the write is tried on an empty one before any file is made.
     if (!hasBytes(this.place)) this.read((connection) => this.file.isOpen || work(connection));
-    return this.write(work, patience);
+    return this.write(work, options);
   }
 
   async changes(query: ChangeQuery, patience: Patience): Promise<ChangeList> {

@@ -1,7 +1,7 @@
 import { type Treaty, treaty } from "@elysiajs/eden";
 import type { ChangeList } from "../commands/changes/changes";
-import type { ChangeQuery, Client, Patience } from "../commands/client";
-import type { Operation } from "../commands/operation";
+import type { CallOptions, ChangeQuery, Client, Patience } from "../commands/client";
+import type { Caller, Operation } from "../commands/operation";
 import { LOCK_WAIT_MS } from "../db/connection";
 import { type Failure, fromFailure, invalid, isTimeout, PigeonError, systemCode } from "../errors";
 import type { Fields, Input } from "../input/fields";
@@ -57,18 +57,22 @@ export class RemoteQueue implements Client {
     });
   }
 
-  /** With patience, the server is asked to wait only briefly each time. Hanging up instead could strand a claim. */
+  /** With a time limit, the server is asked to wait only briefly each time. Hanging up instead could strand a claim. */
   async call<F extends Fields, Result>(
     operation: Operation<F, Result>,
     input: Input<F>,
-    patience?: Patience,
+    { timeoutMs, signal, caller }: CallOptions = {},
   ): Promise<Result> {
-    if (!patience) return this.#callOnce(operation, input);
-    const deadline = performance.now() + Math.min(patience.timeoutMs, LOCK_WAIT_MS);
+    if (timeoutMs === undefined) return this.#callOnce(operation, { input, caller });
+    const deadline = performance.now() + Math.min(timeoutMs, LOCK_WAIT_MS);
     for (;;) {
-      patience.signal?.throwIfAborted();
+      signal?.throwIfAborted();
       try {
-        return await this.#callOnce(operation, input, Math.min(deadline - performance.now(), LOCK_SLICE_MS));
+        return await this.#callOnce(
+          operation,
+          { input, caller },
+          Math.min(deadline - performance.now(), LOCK_SLICE_MS),
+        );
       } catch (error) {
         if (!isTimeout(error) || performance.now() >= deadline) throw error;
       }
@@ -78,13 +82,13 @@ export class RemoteQueue implements Client {
   /** When a reply is lost it sends again, under the same key, and the server repeats its first answer. */
   async #callOnce<F extends Fields, Result>(
     operation: Operation<F, Result>,
-    input: Input<F>,
+    call: { input: Input<F>; caller?: Caller },
     lockWaitMs?: number,
   ): Promise<Result> {
     const { name, writes } = operation;
     const body = writes
-      ? { input, key: Bun.randomUUIDv7(), require: this.#options.settings.require.value }
-      : { input };
+      ? { ...call, key: Bun.randomUUIDv7(), require: this.#options.settings.require.value }
+      : call;
     const deadline = performance.now() + RESEND_FOR_MS;
     for (let sent = false; ; await pause(RETRY_PAUSE_MS)) {
       try {
@@ -144,7 +148,7 @@ export class RemoteQueue implements Client {
     if (response.status === 413)
       throw invalid("The request is over the server's limit of 1 MiB.", "Send less at a time.");
     if (protocol && protocol !== PROTOCOL) {
-      const message = `The server at ${this.place} speaks protocol ${protocol}; this Pigeon speaks ${PROTOCOL}.`;
+      const message = `Version mismatch: the server at ${this.place} speaks protocol ${protocol}; this Pigeon speaks ${PROTOCOL}.`;
       throw new PigeonError("version_mismatch", message, "Run the same Pigeon version on both machines.");
     }
     const body = error ? error.value : data;

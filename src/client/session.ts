@@ -46,7 +46,8 @@ export class Session {
     input: Input<F> | Parsed<F>,
   ): Promise<Result> {
     const client = await this.client();
-    return client.call(operation, identified(operation.input, input as Input<F>, this.settings().by));
+    const named = identified(operation.input, input as Input<F>, this.settings().by);
+    return client.call(operation, named.input, { caller: named.caller });
   }
 
   async perform<F extends Fields, Result>(
@@ -57,7 +58,7 @@ export class Session {
     const client = await this.client();
     return routine.run({
       client,
-      input: identified(routine.input, input, this.settings().by),
+      input: identified(routine.input, input, this.settings().by).input,
       signal,
     });
   }

@@ -1,6 +1,6 @@
 import type { Fields, Input } from "../input/fields";
 import type { ChangeList, listChanges } from "./changes/changes";
-import type { Operation } from "./operation";
+import type { Caller, Operation } from "./operation";
 
 export type ChangeQuery = Input<typeof listChanges.input>;
 
@@ -9,15 +9,17 @@ export interface Patience {
   signal?: AbortSignal;
 }
 
+export type CallOptions = Partial<Patience> & { caller?: Caller };
+
 /** How every surface reaches a queue. */
 export interface Client {
   /** The queue's path, or its server's address. */
   readonly place: string;
-  /** A write waits for the lock, within `patience`. When that runs out it fails as a timeout, having done nothing. */
+  /** A write waits for the lock, within `timeoutMs`. When that runs out it fails as a timeout, having done nothing. */
   call<F extends Fields, Result>(
     operation: Operation<F, Result>,
     input: Input<F>,
-    patience?: Patience,
+    options?: CallOptions,
   ): Promise<Result>;
   /** Like calling `listChanges`, but an empty answer is held back until patience runs out, or a server's does. */
   changes(query: ChangeQuery, patience: Patience): Promise<ChangeList>;

@@ -10,11 +10,18 @@ export interface Project {
   staleAfter: string;
 }
 
+/** What the caller's side knows about who is calling, beyond the name. */
+export interface Caller {
+  /** Set when the name was not stated. One from a config file is a shared default. */
+  nameFrom?: "config";
+}
+
 export interface Context {
   db: Db;
   /** ISO 8601, read once the transaction has begun. */
   now: string;
   project: Project;
+  caller: Caller;
 }
 
 /** Direct use of a local queue. */
@@ -42,3 +49,6 @@ export function defineOperation<F extends Fields, Result extends object, const N
 ): Operation<F, Result, Name> {
   return operation;
 }
+
+/** A record with the command that deals with it. */
+export type Actionable<T> = T & { command: string };

@@ -1,14 +1,17 @@
-import { PigeonError } from "../errors";
-import { kebabCase } from "../input/fields";
-import { EDITABLE, holdsOf } from "../input/task-fields";
+import { invalid, PigeonError } from "../errors";
+import { flagOf } from "../input/fields";
+import { EDITABLE, refersToTasks } from "../input/task-fields";
+import type { Operation } from "./operation";
 
 /** The optional fields that a project may demand, by command. */
 export const REQUIRABLE = {
-  add: ["by", "intent", ...EDITABLE.filter((field) => field !== "title" && holdsOf(field) !== "taskIds")],
+  add: ["by", "intent", ...EDITABLE.filter((field) => field !== "title" && !refersToTasks(field))],
   claim: ["by", "intent"],
   update: ["by", "intent", "note"],
   block: ["by", "intent", "blockedBy"],
   release: ["by", "intent", "note"],
+  submit: ["by", "intent", "note"],
+  cancel: ["by", "intent", "note"],
   done: ["by", "intent", "note"],
   reopen: ["by", "intent", "note"],
   plan: ["by", "intent"],
@@ -25,20 +28,25 @@ export function requirementKeys(): string[] {
 }
 
 export function enforceRequirements(options: {
-  prefix: string | undefined;
+  operation: Pick<Operation, "policy" | "input">;
   input: Record<string, unknown>;
   keys: readonly string[];
 }): void {
   const missing = options.keys.filter((key) => {
     const [prefix, field = ""] = key.split(".");
-    return prefix === options.prefix && String(options.input[field] ?? "") === "";
+    return prefix === options.operation.policy && String(options.input[field] ?? "") === "";
   });
   if (missing.length === 0) return;
   const fields = missing.map((key) => key.slice(key.indexOf(".") + 1));
   throw new PigeonError(
     "invalid_input",
     `This project requires ${missing.join(", ")}.`,
-    `Add ${fields.map((field) => `--${kebabCase(field)}`).join(" and ")}. \`pigeon requirements\` shows the rules.`,
+    `Add ${fields.map((field) => `--${flagOf(options.operation.input, field)}`).join(" and ")}. \`pigeon requirements\` shows the rules.`,
     fields,
   );
+}
+
+export function neededName({ by, forWhat }: { by?: string; forWhat: string }): string {
+  if (by !== undefined) return by;
+  throw invalid(`${forWhat} needs a name, and none is set.`, "Add --by NAME, or set PIGEON_BY.");
 }

@@ -4,7 +4,7 @@ import { Connection, LOCK_WAIT_MS } from "./connection";
 import { cutOff } from "./failures";
 
 /** The number of migrations, stated here so that an up-to-date queue opens without loading them. */
-export const SCHEMA_VERSION = 2;
+export const SCHEMA_VERSION = 3;
 /** "Pige" in ASCII: marks a SQLite file as a queue. */
 export const APPLICATION_ID = 0x50696765;
 

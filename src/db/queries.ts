@@ -29,9 +29,9 @@ export function narrow<Query extends SQLiteSelect>(
     .offset(offset);
 }
 
-/** Like `inArray`, but with one parameter however many values there are: SQLite limits their number. */
-export function among(column: SQLiteColumn | SQL, values: readonly (string | number)[]): SQL {
-  return sql`${column} in (select value from json_each(${JSON.stringify(values)}))`;
+/** Like `inArray`, but with one parameter however many values there are: SQLite limits their number. A placeholder takes them as JSON. */
+export function among(column: SQLiteColumn | SQL, values: readonly (string | number)[] | Placeholder): SQL {
+  return sql`${column} in (select value from json_each(${Array.isArray(values) ? JSON.stringify(values) : values}))`;
 }
 
 export function countRows(db: Db, table: SQLiteTable, where?: SQL): number {

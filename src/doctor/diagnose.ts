@@ -95,7 +95,7 @@ function checkDrift(queue: LocalQueue): Finding[] {
   const faults = [
     ...(counts.length > 0 ? [`The count of ${counts.join(", ")} tasks is wrong.`] : []),
     ...(tasks.length > 0
-      ? [`The readiness of ${idList(tasks)} does not follow from the prerequisites.`]
+      ? [`The readiness of ${idList(tasks)} does not follow from the prerequisites and children.`]
       : []),
   ];
   if (faults.length === 0) return [passed("stored counts", "Counts and readiness agree with the tasks.")];

@@ -5,7 +5,8 @@ import { didYouMean } from "../lib/suggest";
 /** General kinds of value, and the fields that name them. `values.ts` builds Pigeon's own values from these. */
 
 /** How a value is written. Items of a `repeated` list may hold commas, so each has a flag of its own. */
-export type Form = "text" | "clearable" | "id" | "number" | "switch" | "list" | "repeated" | "ids" | "plan";
+export type Form =
+  "text" | "clearable" | "id" | "textOrId" | "number" | "switch" | "list" | "repeated" | "ids" | "plan";
 
 /** The one declaration of a value. It gives the command line a flag, and JSON and files a Zod schema. */
 export interface Value<Out = unknown, In = unknown> {
@@ -105,8 +106,8 @@ export interface Field<V extends Value = Value, Required extends boolean = boole
   required: Required;
   /** Its name on the command line, where that is not simply its key. */
   flag?: string;
-  /** What it is, for surfaces that fill it in or rename it: who acts, which task, leave to move another's claim, or a file to read. */
-  role?: "caller" | "task" | "takeOver" | "source";
+  /** What it is, for surfaces that fill it in or rename it: who acts, which task, or a file to read. */
+  role?: "caller" | "task" | "source";
 }
 
 export type Fields = Record<string, Field>;

@@ -20,16 +20,23 @@ export type Loose<Optional extends Shape, Needed extends Shape = Record<never, P
 const id = z.union([z.int(), z.string()], expected("an id or a uid"));
 const texts = z.union([z.array(z.string()), z.string()], expected("text or a list of texts"));
 
+/** Where a form allows several types, the first is the one that MCP advertises. */
 const FORMS: Record<Form, z.ZodMiniType> = {
   text: z.string(expected("text")),
   clearable: z.nullable(z.string(expected("text or null"))),
   id,
+  textOrId: z.union([z.string(), z.int(), z.null()], expected("text or a number")),
   number: z.int(expected("a whole number")),
   switch: z.boolean(expected("true or false")),
   list: texts,
   repeated: texts,
   ids: z.union([z.array(id), id], expected("an id or a list of ids")),
-  plan: z.lazy(() => looseRecord({ optional: { steps: values.points, acceptance: values.points } })),
+  plan: z.lazy(() => {
+    const { points, itemNumbers } = values;
+    return looseRecord({
+      optional: { steps: points, acceptance: points, stepsDone: itemNumbers, acceptanceDone: itemNumbers },
+    });
+  }),
 };
 
 /** A key of a file that is expected, and of no use. */

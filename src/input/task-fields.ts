@@ -7,7 +7,7 @@ import * as values from "./values";
 // biome-ignore format: a table reads best with one row on each line
 type Holds<V> =
   V extends string ? "key" | "line" | "prose" | "time"
-  : V extends number ? "key"
+  : V extends number ? "key" | "taskId" | "count"
   : V extends string[] ? "words"
   : V extends number[] ? "taskIds"
   : V extends Plan ? "plan"
@@ -21,7 +21,7 @@ interface TaskField<V> {
   /** What it is until somebody sets it. Undefined where there must be a value. */
   blank: V | undefined;
   /** Its help in `add` and `update`, its label in the board's form, and how they read it if not as a file does. */
-  edit: { about: string; label: string; value?: Value } | null;
+  edit: { about: string; label: string; flag?: string; value?: Value } | null;
   /** In a merge it is won or lost by itself, or with the status. History records it too, unless it is a time. */
   merge: "alone" | "withStatus" | null;
   /** `search` looks in it. Among equally good passages it quotes the one with the lowest number. */
@@ -40,31 +40,43 @@ const WORKED_OUT = { ...NOT_TYPED, value: null, merge: null, column: null };
 /** Every field of a task, and its part in input, output, snapshots, merging, history and search. */
 // biome-ignore format: a table reads best with one row on each line
 export const TASK_FIELDS = {
-  id:         { ...KEY, value: values.recordId, column: {} },
-  uid:        { ...KEY, value: values.recordUid, column: { caption: "uid" } },
-  status:     { ...STATE, value: choice(STATUSES), blank: "pending", column: {} },
-  claimedBy:  { ...STATE, value: values.name, column: { caption: "by", minWidth: 12 } },
-  blockedBy:  { ...STATE, value: values.line, column: { caption: "blocked by", minWidth: 12 } },
-  claimedAt:  { ...STATE_TIME, column: { caption: "claimed" } },
-  blockedAt:  { ...STATE_TIME, column: { caption: "blocked" } },
-  doneAt:     { ...STATE_TIME, column: { caption: "done" } },
-  title:      { holds: "line", value: values.title, blank: undefined, merge: "alone", search: 1, column: { minWidth: 34 },
-                edit: { label: "Title", about: "A new title" } },
-  url:        { holds: "line", value: values.url, blank: null, merge: "alone", search: null, column: {},
-                edit: { label: "URL", about: "A link; blank for none" } },
-  note:       { holds: "prose", value: values.note, blank: null, merge: "alone", search: 3, column: { minWidth: 16 },
-                edit: { label: "Note", about: "Context for whoever works on it; blank for none" } },
-  priority:   { holds: "line", value: values.priority, blank: "normal", merge: "alone", search: null, column: { caption: "priority" },
-                edit: { label: "Priority", about: "low, normal, high or urgent" } },
-  labels:     { holds: "words", value: values.labels, blank: [], merge: "alone", search: 2, column: { caption: "labels", minWidth: 12 },
-                edit: { label: "Labels, comma-separated", about: "Comma-separated labels; blank for none" } },
-  after:      { holds: "taskIds", value: values.taskIds, blank: [], merge: "alone", search: null, column: { caption: "after" },
-                edit: { label: "After tasks, such as 3, 4", about: "Tasks that must be done first; blank for none", value: values.prerequisites } },
-  plan:       { holds: "plan", value: values.plan, blank: null, merge: "alone", search: 4, column: null, edit: null },
-  waitingFor: { ...WORKED_OUT, holds: "taskIds", blank: [] },
-  stale:      { ...WORKED_OUT, holds: "flag", blank: undefined },
-  createdAt:  { ...OWN_TIME, column: { caption: "created" } },
-  updatedAt:  { ...OWN_TIME, column: { caption: "updated" } },
+  id:           { ...KEY, value: values.recordId, column: {} },
+  uid:          { ...KEY, value: values.recordUid, column: { caption: "uid" } },
+  status:       { ...STATE, value: choice(STATUSES), blank: "pending", column: {} },
+  claimedBy:    { ...STATE, value: values.name, column: { caption: "by", minWidth: 12 } },
+  blockedBy:    { ...STATE, value: values.line, column: { caption: "blocked by", minWidth: 12 } },
+  claimedAt:    { ...STATE_TIME, column: { caption: "claimed" } },
+  blockedAt:    { ...STATE_TIME, column: { caption: "blocked" } },
+  submittedAt:  { ...STATE_TIME, column: { caption: "submitted" } },
+  doneAt:       { ...STATE_TIME, column: { caption: "done" } },
+  cancelledAt:  { ...STATE_TIME, column: { caption: "cancelled" } },
+  duplicateOf:  { ...STATE, holds: "taskId", value: values.taskNumber, column: { caption: "duplicate of" } },
+  title:        { holds: "line", value: values.title, blank: undefined, merge: "alone", search: 1, column: { minWidth: 34 },
+                  edit: { label: "Title", about: "A new title" } },
+  url:          { holds: "line", value: values.url, blank: null, merge: "alone", search: null, column: {},
+                  edit: { label: "URL", about: "A link; blank for none" } },
+  description:  { holds: "prose", value: values.note, blank: null, merge: "alone", search: 3, column: { minWidth: 16 },
+                  edit: { label: "Description", about: "What the task is; blank for none" } },
+  note:         { holds: "prose", value: values.note, blank: null, merge: "alone", search: 4, column: { minWidth: 16 },
+                  edit: { label: "Note", about: "How the work stands; blank for none" } },
+  priority:     { holds: "line", value: values.priority, blank: "normal", merge: "alone", search: null, column: { caption: "priority" },
+                  edit: { label: "Priority", about: "low, normal, high or urgent" } },
+  labels:       { holds: "words", value: values.labels, blank: [], merge: "alone", search: 2, column: { caption: "labels", minWidth: 12 },
+                  edit: { label: "Labels, comma-separated", about: "Comma-separated labels; blank for none" } },
+  after:        { holds: "taskIds", value: values.taskIds, blank: [], merge: "alone", search: null, column: { caption: "after" },
+                  edit: { label: "After tasks, such as 3, 4", about: "Tasks that must be done first; blank for none", value: values.prerequisites } },
+  parent:       { holds: "taskId", value: values.taskNumber, blank: null, merge: "alone", search: null, column: { caption: "part of" },
+                  edit: { label: "Parent task", about: "The task that it is part of; blank for none", value: values.clearableRef } },
+  assignee:     { holds: "line", value: values.assignee, blank: null, merge: "alone", search: null, column: { caption: "for", minWidth: 12 },
+                  edit: { label: "For", about: "Who it is meant for; blank for anybody", flag: "for" } },
+  plan:         { holds: "plan", value: values.plan, blank: null, merge: "alone", search: 5, column: null, edit: null },
+  waitingFor:   { ...WORKED_OUT, holds: "taskIds", blank: [] },
+  childrenOpen: { ...WORKED_OUT, holds: "count", blank: 0 },
+  childrenDone: { ...WORKED_OUT, holds: "count", blank: 0 },
+  canGoOn:      { ...WORKED_OUT, holds: "flag", blank: undefined },
+  stale:        { ...WORKED_OUT, holds: "flag", blank: undefined },
+  createdAt:    { ...OWN_TIME, column: { caption: "created" } },
+  updatedAt:    { ...OWN_TIME, column: { caption: "updated" } },
 } satisfies { [Key in keyof Task]: TaskField<Task[Key]> };
 
 type Table = typeof TASK_FIELDS;
@@ -83,8 +95,8 @@ export type Merged = With<"merge">;
 
 export const EDITABLE = fieldsWith("edit");
 export const EDIT_INPUTS = recordFrom(EDITABLE, (key) => {
-  const { value, about } = { value: TASK_FIELDS[key].value, ...TASK_FIELDS[key].edit };
-  return optional(value as Value, about);
+  const { value, about, flag } = { value: TASK_FIELDS[key].value, flag: undefined, ...TASK_FIELDS[key].edit };
+  return optional(value as Value, about, { flag });
 }) as {
   [Key in Editable]: Field<
     Table[Key]["edit"] extends { value: Value } ? Table[Key]["edit"]["value"] : Table[Key]["value"],
@@ -106,6 +118,11 @@ export function fieldsWith<Use extends "value" | "edit" | "merge" | "search" | "
 /** Undefined for a key that is no task's, such as a message's in the history. */
 export function holdsOf(key: string): Table[keyof Table]["holds"] | undefined {
   return Object.hasOwn(TASK_FIELDS, key) ? TASK_FIELDS[key as keyof Task].holds : undefined;
+}
+
+/** Whether a field holds the ids of other tasks, which mean nothing in another queue. */
+export function refersToTasks(key: string): boolean {
+  return holdsOf(key) === "taskId" || holdsOf(key) === "taskIds";
 }
 
 export function columnOf(column: Column): NonNullable<TaskField<unknown>["column"]> {

@@ -39,7 +39,7 @@ const PART =
 export const duration = text("duration", (value) => {
   const written = value.trim().toLowerCase();
   if (written === "0") return "0s";
-  if (written && written.length < 40 && written.replace(PART, "") === "") return written;
+  if (isDuration(written)) return written;
   throw invalid(`${quote(value)} is not a duration.`, "Give a number and a unit, such as 30m, 4h or 2d.");
 });
 
@@ -49,4 +49,21 @@ export function timeBefore(now: string, length: string): string {
   for (const [, amount, unit = ""] of length.matchAll(PART))
     time -= Number(amount) * (UNIT_MS[unit] ?? UNIT_MS[unit.charAt(0)] ?? 0);
   return new Date(Math.max(0, time)).toISOString();
+}
+
+/** A date or a duration. `pastTime` turns either into a time. */
+export function readPastTime(value: string): string {
+  if (ANY_TIME.test(value.trim())) return readTime(value);
+  if (isDuration(value)) return duration.read(value);
+  const hint = "Give a cursor such as 42, a duration such as 12h, or a date such as 2026-01-31.";
+  throw invalid(`${quote(value)} is not a cursor, a duration or a date.`, hint);
+}
+
+export function pastTime(now: string, dateOrDuration: string): string {
+  return isDuration(dateOrDuration) ? timeBefore(now, dateOrDuration) : dateOrDuration;
+}
+
+function isDuration(value: string): boolean {
+  const written = value.trim().toLowerCase();
+  return written !== "" && written.length < 40 && written.replace(PART, "") === "";
 }

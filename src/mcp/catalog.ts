@@ -8,9 +8,9 @@ import { type Brief, briefMe } from "../commands/handoffs/brief";
 import type { Operation } from "../commands/operation";
 import { initQueue, queueStatus } from "../commands/queue/status";
 import { CATEGORIES } from "../commands/table";
+import { addComment } from "../commands/tasks/comment";
 import { addTask, updateTask } from "../commands/tasks/edit";
 import { moveTask } from "../commands/tasks/move-to";
-import { addComment } from "../commands/tasks/notes";
 import { diagnose } from "../doctor/diagnose";
 import { invalid, quote } from "../errors";
 import { choice, optional, required, text, type Value } from "../input/fields";
@@ -93,7 +93,11 @@ export const ESSENTIAL: readonly Tool[] = [
     description: "Call last in every session. Links commits and returns a resume prompt; moves no card.",
   }),
   toTool(addTask, { name: "createCard", needsIntent: true }),
-  toTool(updateTask, { name: "updateCard", needsIntent: true }),
+  toTool(updateTask, {
+    name: "updateCard",
+    description: "Edit a task. A blank clears a field.",
+    needsIntent: true,
+  }),
   toTool(moveTask, { name: "moveCard", needsIntent: true }),
   toTool(addComment),
   toTool(initQueue, { name: "registerRepo" }),

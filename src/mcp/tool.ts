@@ -20,7 +20,7 @@ import {
 } from "../input/fields";
 import { parseFields, schemaOf } from "../input/schema";
 import { LIMITS } from "../input/values";
-import { isRecord } from "../lib/collections";
+import { isRecord, keysOf, recordFrom } from "../lib/collections";
 
 export interface Caller {
   client: () => Promise<Client>;
@@ -38,6 +38,8 @@ export interface Tool {
   /** The result as text for a model; JSON by default. */
   text?(result: object, caller: Caller): string;
 }
+
+type JsonSchema = z.core.JSONSchema.JSONSchema;
 
 const PAGE_ITEMS = 20;
 const PAGE_CHARACTERS = 30_000;
@@ -84,15 +86,23 @@ export function callTool(tool: Tool, params: unknown, caller: Caller): Promise<o
 }
 
 export function jsonSchemaOf(tool: Tool): { type: "object" } {
-  const { $schema: _, ...schema } = z.toJSONSchema(schemaOf(tool.fields), {
-    io: "input",
-    // Zod spells out the safe-integer bounds of every integer, which tells a model nothing.
-    override: ({ jsonSchema }): void => {
-      delete jsonSchema.minimum;
-      delete jsonSchema.maximum;
-    },
-  });
-  return { ...schema, type: "object" };
+  const { $schema: _, ...schema } = z.toJSONSchema(schemaOf(tool.fields), { io: "input" });
+  return { ...plainSchema(schema), type: "object" };
+}
+
+/** Some models refuse a schema with a union, so each value is advertised as its first type. All are still accepted. */
+function plainSchema(schema: JsonSchema): JsonSchema {
+  // Zod spells out the safe-integer bounds of every integer, which tells a model nothing.
+  const { anyOf, type, items, properties, minimum: _, maximum: __, ...rest } = schema;
+  if (anyOf?.[0]) return { ...plainSchema(anyOf[0]), ...rest };
+  return {
+    type: [type].flat()[0],
+    ...(items && { items: plainSchema(items as JsonSchema) }),
+    ...(properties && {
+      properties: recordFrom(keysOf(properties), (key) => plainSchema(properties[key] as JsonSchema)),
+    }),
+    ...rest,
+  };
 }
 
 /** Clients send null for a field that they do not use, and lists, numbers and objects as JSON inside a string. */
@@ -133,7 +143,8 @@ function adapt(key: string, field: Field, needsIntent = false): Field {
       integer("ms", 0, WAIT_MS.longest),
       `Milliseconds to wait: ${WAIT_MS.usual} by default, at most ${WAIT_MS.longest}`,
     );
-  return field;
+  // Every character here is sent with each request, so a tool's description says once what a blank does.
+  return { ...field, about: field.about.replace(/; blank for \w+$/, "") };
 }
 
 /** Halves the page until it is small enough to read. Records are never cut. */

@@ -72,6 +72,7 @@ export function displayOf(
     layout: {
       columns: columns.source === "default" ? (compact ? COMPACT_COLUMNS : FULL_COLUMNS) : columns.value,
       output: compact && output.source !== "flag" ? "table" : output.value,
+      isDefault: columns.source === "default" && !compact,
     },
     shown: { status: !flags.hideStatus, tasks: !flags.hideTasks, messages: !flags.hideMessages },
   };

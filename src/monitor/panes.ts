@@ -1,7 +1,7 @@
 import { messageBlock } from "../output/messages";
 import type { Screen } from "../output/screen";
 import { taskGrid } from "../output/task-table";
-import { filledColumns, taskBlock } from "../output/tasks";
+import { columnsFor, filledColumns, taskBlock } from "../output/tasks";
 import { pad, truncate, widthOf } from "../output/text";
 import { messageRow } from "./dashboard";
 import { type Pane, type State, selected } from "./state";
@@ -59,14 +59,23 @@ interface Blocks {
 function taskBlocks(state: State, from: number, to: number, screen: Screen): Blocks {
   const { layout } = state.display;
   const tasks = state.data.tasks.slice(from, to);
+  const columns = columnsFor(state.data.tasks, layout);
   if (layout.output === "normal") {
     const blocks = tasks.map((task) =>
-      taskBlock({ ...task, note: task.note && preview(task.note) }, layout.columns, screen),
+      taskBlock(
+        {
+          ...task,
+          description: task.description && preview(task.description),
+          note: task.note && preview(task.note),
+        },
+        columns,
+        screen,
+      ),
     );
     return { header: [], blocks: blocks.map((block) => [...block.slice(0, 2 * PREVIEW_LINES), ""]) };
   }
   // What does not fit the row is left to the detail view.
-  const { header, rows } = taskGrid(tasks, filledColumns(state.data.tasks, layout.columns), screen);
+  const { header, rows } = taskGrid(tasks, filledColumns(state.data.tasks, columns), screen);
   return { header: [header], blocks: rows.map((line) => [line]) };
 }
 

@@ -1,7 +1,7 @@
 import type { LabelProgress } from "../commands/tasks/labels";
 import type { TaskDetail } from "../commands/tasks/show";
 import type { Message } from "../db/schema/messages";
-import type { MoveName, Task } from "../model";
+import { MOVES, type MoveName, type Task } from "../model";
 import type { Dashboard, Display } from "./dashboard";
 import type { Editor } from "./editor";
 
@@ -16,8 +16,10 @@ export interface Selection {
 export type Detail =
   { pane: "tasks"; id: number; loaded: TaskDetail | null } | { pane: "messages"; message: Message };
 
-/** The moves that have a key here. With shift, it forces the move. */
-export const KEYED_MOVES: readonly MoveName[] = ["claim", "done", "release"];
+/** The moves that are offered here, with their keys. With shift, a key forces the move. */
+export const KEYED_MOVES = (["claim", "done", "release"] as const).map(
+  (move) => [move, MOVES[move].key ?? ""] as const,
+);
 
 export interface MoveRequest {
   type: "move";

@@ -1,5 +1,4 @@
 import type { Failure } from "../errors";
-import { MOVES } from "../model";
 import type { Section } from "./dashboard";
 import { EMPTY_EDITOR, edit } from "./editor";
 import type { Key } from "./keys";
@@ -59,12 +58,9 @@ const BINDINGS: Record<string, Binding> = {
   backspace: back,
   left: back,
   ...Object.fromEntries(
-    KEYED_MOVES.flatMap((move): [string, Binding][] => [
-      [MOVES[move].key, (state) => act(state, "tasks", (id) => ({ type: "move", move, id }))],
-      [
-        MOVES[move].key.toUpperCase(),
-        (state) => act(state, "tasks", (id) => ({ type: "move", move, id, force: true })),
-      ],
+    KEYED_MOVES.flatMap(([move, key]): [string, Binding][] => [
+      [key, (state) => act(state, "tasks", (id) => ({ type: "move", move, id }))],
+      [key.toUpperCase(), (state) => act(state, "tasks", (id) => ({ type: "move", move, id, force: true }))],
     ]),
   ),
   a: (state) => act(state, "messages", (id) => ({ type: "ack", id })),

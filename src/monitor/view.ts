@@ -1,4 +1,3 @@
-import { MOVES } from "../model";
 import { labelLines } from "../output/labels";
 import { messageBlock } from "../output/messages";
 import type { Screen } from "../output/screen";
@@ -12,7 +11,7 @@ import type { Picture } from "./terminal";
 import type { Extent } from "./update";
 
 const SIDE_BY_SIDE_FROM = 140;
-const MOVE_KEYS = KEYED_MOVES.map((move) => MOVES[move].key);
+const MOVE_KEYS = KEYED_MOVES.map(([, key]) => key);
 const HELP = [
   ["↑ k  ↓ j", "move"],
   ["g  G", "top, bottom"],
@@ -20,7 +19,7 @@ const HELP = [
   ["tab", "switch pane"],
   ["enter", "detail"],
   ["esc ⌫ ←", "back"],
-  ...KEYED_MOVES.map((move) => [MOVES[move].key, move] as const),
+  ...KEYED_MOVES.map(([move, key]) => [key, move] as const),
   [MOVE_KEYS.join("  ").toUpperCase(), `force ${MOVE_KEYS.join(", ")}`],
   ["/", "search"],
   ["l", "label progress"],
@@ -36,7 +35,7 @@ const HELP = [
 ] as const;
 const HINTS = {
   tasks: [
-    ...KEYED_MOVES.map((move) => `${MOVES[move].key} ${move}`),
+    ...KEYED_MOVES.map(([move, key]) => `${key} ${move}`),
     "enter detail",
     "tab messages",
     "n new message",

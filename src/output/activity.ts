@@ -1,11 +1,12 @@
 import type { Activity } from "../db/schema/events";
 import { BLANK_TASK, holdsOf } from "../input/task-fields";
-import { type EventKind, idList, type Plan } from "../model";
+import { type EventKind, idList, PLAN_LISTS, type Plan, planItems } from "../model";
 
 /** The wording of history entries, shared by the terminal and the board. */
 
 const VERBS: Partial<Record<EventKind, string>> = {
   done: "finished",
+  "sent-back": "sent back",
   restored: "replaced the whole queue",
   messaged: "posted",
   acked: "read",
@@ -28,8 +29,9 @@ export function verbOf(kind: EventKind): string {
 /** Such as "claimed #8 Fix the build". */
 export function describeActivity(entry: Activity): string {
   const { kind, taskId, title, messageId, handoffId, decisionId } = entry;
-  if (taskId !== null) return `${verbOf(kind)} #${taskId} ${title}`;
-  if (messageId !== null) return `${verbOf(kind)} message #${messageId}`;
+  const task = taskId === null ? "" : ` #${taskId} ${title}`;
+  if (messageId !== null) return `${verbOf(kind)} message #${messageId}${task && ` on${task}`}`;
+  if (task) return verbOf(kind) + task;
   if (handoffId !== null) return `${verbOf(kind)} handoff ${handoffId}`;
   return decisionId === null ? verbOf(kind) : `recorded decision ${decisionId}`;
 }
@@ -45,6 +47,10 @@ export function changeLines(entry: Activity, show: (text: string) => string): st
     const [from, to] = [textOf(field, change.from), textOf(field, change.to)];
     if (field === "waitingFor")
       return entry.kind === "updated" ? [] : [to ? `waits for ${to}` : `no longer waits for ${from}`];
+    if (field === "childrenOpen")
+      return [change.to === 0 ? "its children are closed" : "it has an open child"];
+    const ticks = field === "plan" ? tickLines(change.from as Plan | null, change.to as Plan | null) : [];
+    if (ticks.length > 0) return ticks.map(show);
     if (field === "status" || (field === "blockedBy" && !to)) return [];
     if (field === "claimedBy") return !to && from !== entry.by ? [`was ${from}'s claim`] : [];
     if (field === "priority" && entry.kind === "added" && to === BLANK_TASK.priority) return [];
@@ -54,8 +60,20 @@ export function changeLines(entry: Activity, show: (text: string) => string): st
   });
 }
 
+/** Empty unless the plan's texts stayed as they were. */
+function tickLines(before: Plan | null, after: Plan | null): string[] {
+  if (textOf("plan", before) !== textOf("plan", after)) return [];
+  return PLAN_LISTS.flatMap((list) => {
+    const earlier = planItems(before, list);
+    return planItems(after, list).flatMap(({ text, done }, index) =>
+      done === earlier[index]?.done ? [] : `${done ? "ticked" : "unticked"}: ${text}`,
+    );
+  });
+}
+
 function textOf(field: string, value: unknown): string {
   if (holdsOf(field) === "taskIds") return idList((value ?? []) as number[]);
+  if (holdsOf(field) === "taskId" && value) return `#${value}`;
   if (holdsOf(field) !== "plan" || !value) return String(value ?? "");
   const { steps, acceptance } = value as Plan;
   return [...steps, ...acceptance.map((criterion) => `done when: ${criterion}`)].join("; ");

@@ -1,6 +1,6 @@
 import type { Brief, BriefChange, BriefTask, Some } from "../commands/handoffs/brief";
 import { clip } from "../lib/clip";
-import { STATUSES } from "../model";
+import { statusesInUse } from "../model";
 import { verbOf } from "./activity";
 import type { Screen } from "./screen";
 import { hang, oneLine, wrap } from "./text";
@@ -8,21 +8,23 @@ import { when } from "./time";
 
 const BRIEF_LIMIT = 2000;
 
-/** Characters for the summary and for an item, and items to a section. */
+/** Characters for the summary and for an item, items to a section, and authors of handoffs. */
 interface Budget {
   summary: number;
   item: number;
   items: number;
+  names: number;
 }
 
 const BUDGETS: Budget[] = [
-  { summary: 800, item: 200, items: 5 },
-  { summary: 600, item: 150, items: 4 },
-  { summary: 500, item: 130, items: 3 },
-  { summary: 400, item: 110, items: 2 },
-  { summary: 300, item: 90, items: 1 },
-  { summary: 200, item: 60, items: 1 },
-  { summary: 80, item: 30, items: 1 },
+  { summary: 800, item: 200, items: 5, names: 50 },
+  { summary: 600, item: 150, items: 4, names: 50 },
+  { summary: 500, item: 130, items: 3, names: 50 },
+  { summary: 400, item: 110, items: 2, names: 50 },
+  { summary: 300, item: 90, items: 1, names: 50 },
+  { summary: 200, item: 60, items: 1, names: 30 },
+  { summary: 80, item: 30, items: 1, names: 15 },
+  { summary: 80, item: 30, items: 0, names: 5 },
 ];
 
 /** The fullest brief that fits the limit. */
@@ -82,17 +84,26 @@ function render(brief: Brief, reader: string | null, screen: Screen, budget: Bud
       ]
     : heading("No handoff yet");
   const candidates = brief.next.map((next) =>
-    task(next, `${next.status === "claimed" ? "yours" : "ready"}, ${next.priority}`),
+    task(
+      next,
+      `${next.status === "claimed" ? "yours" : next.assignee ? "for you" : "ready"}, ${next.priority}`,
+    ),
   );
+  const named = brief.otherHandoffs.items.slice(0, budget.names);
+  const unnamed = brief.otherHandoffs.total - named.length;
+  const authors = [
+    ...named.map(
+      ({ id, by, createdAt }) =>
+        `${clip(oneLine(by ?? "somebody"), budget.item)} ${id}${createdAt > (handoff?.createdAt ?? "") ? " (newer)" : ""}`,
+    ),
+    ...(unnamed > 0 ? [`+${unnamed} more: pigeon handoff list`] : []),
+  ];
   const mine = reader && /^[\w.-]{1,20}$/.test(reader) ? reader : "NAME";
   return [
     ...opening,
-    ...section(
-      "Newer handoffs",
-      brief.newerHandoffs,
-      ({ id, by }) => `${id} by ${name(by)}: pigeon handoff show ${id}`,
-      "handoff list",
-    ),
+    ...(named.length > 0
+      ? [...heading("Others' latest handoffs (pigeon handoff show ID)"), ...body(authors.join(", "))]
+      : []),
     ...section(
       handoff ? "Since then" : "Recently",
       brief.changes,
@@ -100,17 +111,36 @@ function render(brief: Brief, reader: string | null, screen: Screen, budget: Bud
       `log --since ${since}`,
       2 * budget.items,
     ),
+    ...section(
+      "Back from review",
+      brief.sentBack,
+      (item) => task(item, item.note ?? name(item.claimedBy)),
+      "list --status claimed",
+    ),
+    ...section(
+      "Can go on",
+      brief.canGoOn,
+      (item) => task(item, `${item.blockedBy} is done`),
+      "list --status blocked",
+    ),
+    ...section("To review", brief.review, (item) => task(item, name(item.claimedBy)), "list --status review"),
     ...heading("Work on next"),
     ...(candidates.length > 0 ? candidates : ["Nothing is ready."]).flatMap(body),
     ...section(
       "Blocked",
       brief.blockers,
-      (item) => task(item, [item.blockedBy, item.note].filter(Boolean).join(": ")),
+      (item) =>
+        task(item, [item.canGoOn ? "can go on" : item.blockedBy, item.note].filter(Boolean).join(": ")),
       "list --status blocked",
     ),
     ...section("Decisions", brief.decisions, said, "decision list"),
     ...section("Stale claims", brief.stale, (item) => task(item, name(item.claimedBy)), "list --stale"),
     ...section("Unread mentions", brief.mentions, said, `message list --unread --by ${mine}`),
-    ...wrap(`Pulse: ${STATUSES.map((status) => `${counts[status]} ${status}`).join(", ")}`, screen.width),
+    ...wrap(
+      `Pulse: ${statusesInUse(counts)
+        .map((status) => `${counts[status]} ${status}`)
+        .join(", ")}`,
+      screen.width,
+    ),
   ];
 }

@@ -1,5 +1,6 @@
 import { type Column, columnOf, holdsOf } from "../input/task-fields";
-import { idList, type Priority, type Status, type Task } from "../model";
+import { idList, isHeldUp, type Priority, type Status, type Task } from "../model";
+import { progressOf, warningsOn } from "./remarks";
 import type { Screen, Tone } from "./screen";
 import { oneLine } from "./text";
 import { when } from "./time";
@@ -8,7 +9,9 @@ export const STATUS_TONES: Record<Status, Tone> = {
   pending: "yellow",
   claimed: "cyan",
   blocked: "red",
+  review: "blue",
   done: "green",
+  cancelled: "dim",
 };
 const PRIORITY_TONES: Partial<Record<Priority, Tone>> = { low: "dim", high: "magenta", urgent: "red" };
 
@@ -19,6 +22,7 @@ export function cellText(task: Task, column: Column, screen: Screen): string {
   const value = task[column];
   if (holdsOf(column) === "taskIds") return idList(value as number[]);
   if (value === null) return "";
+  if (holdsOf(column) === "taskId") return `#${value}`;
   return holdsOf(column) === "time" ? when(String(value), screen.now) : oneLine(String(value));
 }
 
@@ -33,18 +37,18 @@ export function paint(text: string, task: Task, column: Column, screen: Screen):
   return tone && text ? screen.style[tone](text) : text;
 }
 
-function statusText({ status, stale, waitingFor }: Task): string {
-  if (stale) return `${status} (stale)`;
-  return status === "pending" && waitingFor.length > 0
-    ? `${status} (after ${idList(waitingFor, 2)})`
-    : status;
+function statusText(task: Task): string {
+  const { status, waitingFor } = task;
+  const waits = status === "pending" && waitingFor.length > 0 ? [`after ${idList(waitingFor, 2)}`] : [];
+  const remarks = [...waits, ...warningsOn(task), ...progressOf(task)];
+  return remarks.length > 0 ? `${status} (${remarks.join(", ")})` : status;
 }
 
 function toneOf(task: Task, column: Column): Tone | undefined {
   if (column === "status")
     return task.stale
       ? "magenta"
-      : task.status === "pending" && task.waitingFor.length > 0
+      : task.status === "pending" && isHeldUp(task)
         ? "dim"
         : STATUS_TONES[task.status];
   if (column === "priority") return PRIORITY_TONES[task.priority];

@@ -21,6 +21,7 @@ export function messageBlock(message: Message, reader: string | null, screen: Sc
     ...wrap(correspondents(message), width).map(style.cyan),
     ...(isUnread(message, reader) ? [style.yellow("unread")] : []),
     ...[
+      message.taskId === null ? "" : `on task #${message.taskId}`,
       message.replyTo === null ? "" : `reply to #${message.replyTo}`,
       when(message.createdAt, screen.now),
       message.readBy.length > 0 ? `read by ${message.readBy.join(", ")}` : "",
@@ -32,5 +33,5 @@ export function messageBlock(message: Message, reader: string | null, screen: Sc
 
 export function correspondents(message: Message): string {
   const to = message.mentions.length > 0 ? ` → ${message.mentions.join(", ")}` : "";
-  return oneLine(`${message.by ?? "anonymous"}${to}`);
+  return oneLine(`${message.by ?? (message.notice === "unblocked" ? "pigeon" : "anonymous")}${to}`);
 }

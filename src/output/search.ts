@@ -1,5 +1,6 @@
 import type { SearchResults } from "../commands/search/search";
 import type { Passage } from "../commands/search/sources";
+import { fold } from "../commands/search/text-index";
 import { paint } from "./cells";
 import { correspondents } from "./messages";
 import type { Screen } from "./screen";
@@ -41,5 +42,15 @@ function highlighter(words: readonly string[], { style }: Screen): (line: string
       .join("|"),
     "gi",
   );
-  return (line) => line.replace(pattern, (found) => style.bold(style.yellow(found)));
+  return (line) => {
+    // The words are folded, so they are sought in the folded line, where that keeps every place.
+    const folded = fold(line);
+    const sought = folded.length === line.length ? folded : line;
+    let [marked, end] = ["", 0];
+    for (const { index, 0: found } of sought.matchAll(pattern)) {
+      marked += line.slice(end, index) + style.bold(style.yellow(line.slice(index, index + found.length)));
+      end = index + found.length;
+    }
+    return marked + line.slice(end);
+  };
 }

@@ -1,30 +1,49 @@
 import type { TaskDetail } from "../commands/tasks/show";
 import { COLUMNS } from "../config/keys";
-import type { Task } from "../model";
+import { PLAN_LISTS, type Plan, planItems, type Task } from "../model";
 import { commitLines } from "./commits";
 import { taskHistory } from "./history";
+import { messageList } from "./messages";
+import { childProgress, PLAN_HEADINGS, planProgress } from "./remarks";
 import type { Screen } from "./screen";
 import { taskGrid } from "./task-table";
 import { taskBlock } from "./tasks";
 import { bullets, section } from "./text";
 
 export function taskDetail(
-  { task, history, prerequisites, dependents, commits }: TaskDetail,
+  { task, history, prerequisites, dependents, partOf, children, messages, commits }: TaskDetail,
   screen: Screen,
 ): string[] {
-  const columns = [...COLUMNS.filter((column) => column !== "uid" && column !== "after"), "uid" as const];
+  const columns = [
+    ...COLUMNS.filter((column) => !["uid", "after", "parent"].includes(column)),
+    "uid" as const,
+  ];
+  // A notice only repeats the history.
+  const written = messages.filter(({ notice }) => notice === null);
   const related = (tasks: readonly Task[]): string[] =>
     tasks.length > 0 ? taskGrid(tasks, ["id", "status", "title"], screen).rows : [];
   const sections = {
-    Plan: bullets(task.plan?.steps ?? [], (index) => `${index + 1}. `, screen.width),
-    "Done when": bullets(task.plan?.acceptance ?? [], "- ", screen.width),
+    "Part of": related(partOf ? [partOf] : []),
+    [`Children ${childProgress(task)}`.trim()]: related(children),
     "Comes after": related(prerequisites),
     "Needed by": related(dependents),
+    Messages: written.length > 0 ? messageList(written, null, screen) : [],
     Commits: commitLines(commits, screen),
     History: taskHistory(history, screen),
   };
   return [
     ...taskBlock(task, columns, screen),
+    ...planLines(task.plan, screen),
     ...Object.entries(sections).flatMap(([heading, lines]) => section(heading, lines, screen.style)),
   ];
+}
+
+/** Numbered, since that is how an item is ticked. */
+export function planLines(plan: Plan | null, screen: Screen): string[] {
+  return PLAN_LISTS.flatMap((list) => {
+    const items = planItems(plan, list);
+    const marker = (index: number): string => `${index + 1}. [${items[index]?.done ? "x" : " "}] `;
+    const lines = bullets(plan?.[list] ?? [], marker, screen.width);
+    return section(`${PLAN_HEADINGS[list]} ${planProgress(plan, list)}`, lines, screen.style);
+  });
 }

@@ -1,5 +1,5 @@
-import { kebabCase } from "../input/fields";
-import { type Column, columnOf } from "../input/task-fields";
+import { flagOf } from "../input/fields";
+import { type Column, columnOf, EDIT_INPUTS } from "../input/task-fields";
 import type { Task } from "../model";
 import { captioned, cellText, paint } from "./cells";
 import type { Screen } from "./screen";
@@ -62,7 +62,7 @@ export function details(task: Task, columns: readonly Column[], screen: Screen, 
 }
 
 function measure(tasks: readonly Task[], name: Column, screen: Screen): GridColumn {
-  const heading = kebabCase(name).replace(/-at$/, "").replace("-", " ").toUpperCase();
+  const heading = flagOf(EDIT_INPUTS, name).replace(/-at$/, "").replace("-", " ").toUpperCase();
   const cells = tasks.map((task) => cellText(task, name, screen));
   const width = cells.reduce((widest, cell) => Math.max(widest, widthOf(cell)), heading.length);
   // A pipe cuts nothing, but one long note must not pad every other row to its own length.

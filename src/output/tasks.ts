@@ -1,7 +1,7 @@
 import type { QueueStatus } from "../commands/queue/status";
-import { COLUMNS, type OutputMode } from "../config/keys";
-import { type Column, holdsOf } from "../input/task-fields";
-import { STATUSES, type Task } from "../model";
+import type { OutputMode } from "../config/keys";
+import { type Column, fieldsWith, holdsOf } from "../input/task-fields";
+import { statusesInUse, type Task } from "../model";
 import { paint, STATUS_TONES } from "./cells";
 import type { Screen, Tone } from "./screen";
 import { details, taskGrid, taskTable } from "./task-table";
@@ -10,16 +10,21 @@ import { flow, hang, oneLine, pad, widthOf, wrap } from "./text";
 export interface ListLayout {
   columns: readonly Column[];
   output: OutputMode;
+  /** Nobody chose these columns, so more may join them. */
+  isDefault: boolean;
 }
 
 /** Below this width `auto` prefers the list, which cuts nothing. */
 const NARROW = 60;
-const PROSE = COLUMNS.filter((column) => holdsOf(column) === "prose");
+const PROSE = fieldsWith("column").filter((column) => holdsOf(column) === "prose");
+/** They join the default columns where a listed task has one. */
+const WHEN_USED: readonly Column[] = ["assignee", "parent"];
 /** They need a line of their own, and so a list rather than a table. */
 const WIDE: readonly Column[] = ["url", ...PROSE];
 
 export function taskList(tasks: readonly Task[], layout: ListLayout, screen: Screen): string[] {
-  const { columns, output } = layout;
+  const { output } = layout;
+  const columns = columnsFor(tasks, layout);
   const showsWide = WIDE.some((column) => columns.includes(column) && tasks.some((task) => task[column]));
   if (output === "table") return taskTable(tasks, taskGrid(tasks, columns, screen), screen);
   if (output === "auto" && screen.width >= NARROW && !showsWide) {
@@ -33,6 +38,12 @@ export function taskList(tasks: readonly Task[], layout: ListLayout, screen: Scr
   ]);
 }
 
+export function columnsFor(tasks: readonly Task[], { columns, isDefault }: ListLayout): readonly Column[] {
+  if (!isDefault) return columns;
+  const used = WHEN_USED.filter((column) => tasks.some((task) => task[column] !== null));
+  return columns.toSpliced(columns.indexOf("claimedBy") + 1, 0, ...used);
+}
+
 /** The columns in which some task has a value. */
 export function filledColumns(tasks: readonly Task[], columns: readonly Column[]): readonly Column[] {
   const filled = columns.filter((column) =>
@@ -41,7 +52,7 @@ export function filledColumns(tasks: readonly Task[], columns: readonly Column[]
   return filled.length > 0 ? filled : columns;
 }
 
-/** The title, then the short fields, the URL and the note, all wrapped and nothing cut. */
+/** The title, then the short fields, the URL and the texts, all wrapped and nothing cut. */
 export function taskBlock(task: Task, columns: readonly Column[], screen: Screen, idWidth = 0): string[] {
   const id = columns.includes("id") ? `${pad(screen.style.bold(`#${task.id}`), idWidth)}  ` : "";
   const width = screen.width - widthOf(id);
@@ -50,17 +61,21 @@ export function taskBlock(task: Task, columns: readonly Column[], screen: Screen
     ...(columns.includes("title") ? wrap(oneLine(task.title), width).map(screen.style.bold) : []),
     ...details(task, short, screen, width),
     ...(columns.includes("url") && task.url ? [paint(oneLine(task.url), task, "url", screen)] : []),
-    ...PROSE.flatMap((column) =>
-      columns.includes(column) && task[column] ? wrap(String(task[column]), width) : [],
-    ),
+    ...proseLines(task, columns, width),
   ];
   return lines.length > 0 ? hang(id, lines) : [id.trimEnd()];
+}
+
+/** Where there are several texts, each after the first is named, so that they do not run together. */
+export function proseLines(task: Task, columns: readonly Column[], width: number): string[] {
+  const filled = PROSE.filter((column) => columns.includes(column) && task[column]);
+  return filled.flatMap((column, index) => wrap(`${index > 0 ? `${column}: ` : ""}${task[column]}`, width));
 }
 
 export function countLines({ counts, stale, unread }: QueueStatus, screen: Screen): string[] {
   const piece = (count: number, what: string, tone: Tone): string =>
     screen.style[count > 0 ? tone : "dim"](`${count} ${what}`);
-  const pieces = STATUSES.map((status) => piece(counts[status], status, STATUS_TONES[status]));
+  const pieces = statusesInUse(counts).map((status) => piece(counts[status], status, STATUS_TONES[status]));
   if (stale > 0) pieces.push(piece(stale, "stale", "magenta"));
   if (unread !== null) pieces.push(piece(unread, "unread", "magenta"));
   return flow(pieces, screen.style.dim(" · "), screen.width);

@@ -1,5 +1,5 @@
 /** Raised only when an older client or server could misread the other. */
-export const PROTOCOL = "1";
+export const PROTOCOL = "2";
 /** On every request and reply. Its absence from a reply means the server is not Pigeon. */
 export const PROTOCOL_HEADER = "pigeon-protocol";
 /** How many milliseconds a write may wait for the lock, where the caller has a time limit of its own. */

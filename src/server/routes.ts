@@ -45,6 +45,7 @@ const callBody = z.strictObject({
   key: z.optional(z.string().check(z.minLength(16), z.maxLength(64))),
   /** The caller's own required fields, which add to the server's. */
   require: z.optional(z.array(z.string().check(z.maxLength(64))).check(z.maxLength(100))),
+  caller: z.optional(z.strictObject({ nameFrom: z.optional(z.enum(["config"])) })),
 });
 const pollBody = z.strictObject({ input: z.unknown(), waitMs: z.int().check(z.gte(0), z.lte(MAX_POLL_MS)) });
 
@@ -92,7 +93,7 @@ function operationNamed(name: string): Operation {
 export function mismatch(problem: string): PigeonError {
   return new PigeonError(
     "version_mismatch",
-    `The server, Pigeon ${version}, ${problem}.`,
+    `Version mismatch: the server, Pigeon ${version}, ${problem}.`,
     "Run the same Pigeon version on both machines.",
   );
 }

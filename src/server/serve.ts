@@ -27,15 +27,15 @@ export function createApp(options: ServerOptions) {
   const { queue, signal, log } = options;
   const writer = new Writer(queue);
 
-  const call: Backend["call"] = async (operation, input, { key, require = [], request }) => {
-    if (!operation.writes) return queue.call(operation, input);
+  const call: Backend["call"] = async (operation, input, { key, require = [], caller, request }) => {
+    if (!operation.writes) return queue.call(operation, input, { caller });
     const project = { ...queue.project, require: unique([...queue.project.require, ...require]) };
     const result = await writer.submit({
       key,
       content: [operation.name, input],
       signal: request.signal,
       deadline: performance.now() + Number(request.headers.get(LOCK_WAIT_HEADER) ?? Number.POSITIVE_INFINITY),
-      run: (connection) => runOperation({ connection, operation, input, project }),
+      run: (connection) => runOperation({ connection, operation, input, project, caller }),
     });
     log(describeWrite(operation, input, result));
     return result;

@@ -1,9 +1,10 @@
+import { READINESS } from "../commands/tasks/readiness";
 import { BLANK_TASK, fieldsWith, holdsOf, type Merged, TASK_FIELDS } from "../input/task-fields";
-import { withoutUndefined } from "../lib/collections";
-import { reached, type TaskRow } from "../model";
+import { subset, withoutUndefined } from "../lib/collections";
+import { type Readiness, reached, type TaskRow } from "../model";
 import type { Provenance, Records } from "./bundle";
 
-export type PartialTask = Partial<Omit<TaskRow, "waitingFor">> &
+export type PartialTask = Partial<Omit<TaskRow, keyof Readiness>> &
   Pick<TaskRow, "id" | "uid" | "title"> &
   Provenance;
 
@@ -22,14 +23,15 @@ export const RECORDED = MERGED.filter((field) => holdsOf(field) !== "time");
 
 /** A whole row from what a source gave. The time that the status implies is taken from the last change. */
 export function completeTask(task: PartialTask, now: string): Records["tasks"][number] {
-  const lastChange = task.updatedAt ?? task.doneAt ?? task.blockedAt ?? task.claimedAt;
+  const lastChange =
+    task.updatedAt ?? task.doneAt ?? task.cancelledAt ?? task.submittedAt ?? task.blockedAt ?? task.claimedAt;
   const createdAt = task.createdAt ?? lastChange ?? now;
   const updatedAt = lastChange ?? createdAt;
   return {
     ...BLANK_TASK,
     ...reached(task.status ?? BLANK_TASK.status, updatedAt),
     ...withoutUndefined(task),
-    waitingFor: [],
+    ...subset(BLANK_TASK, READINESS),
     createdAt,
     updatedAt,
     undated: !task.createdAt,

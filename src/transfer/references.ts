@@ -1,18 +1,18 @@
 import { invalid, within } from "../errors";
-import { holdsOf, TASK_FIELDS } from "../input/task-fields";
+import { refersToTasks, TASK_FIELDS } from "../input/task-fields";
 import { ascending, keysOf, recordFrom } from "../lib/collections";
 import type { Changes } from "../model";
 import { KINDS, type Kind, type Records, type Row } from "./bundle";
 
 export type RecordKind = Exclude<Kind, "events">;
 
-const ID_FIELDS = keysOf(TASK_FIELDS).filter((field) => holdsOf(field) === "taskIds");
+const ID_FIELDS = keysOf(TASK_FIELDS).filter(refersToTasks);
 const CHANGES_IDS = new RegExp(`"(${ID_FIELDS.join("|")})":`);
 
 /** The columns that hold the id of another record. */
 const REFERENCES: { [K in Kind]: { [Column in keyof Row<K>]?: RecordKind } } = {
   tasks: recordFrom(ID_FIELDS, () => "tasks" as const),
-  messages: { replyTo: "messages" },
+  messages: { replyTo: "messages", taskId: "tasks" },
   handoffs: {},
   decisions: { taskId: "tasks", supersedes: "decisions" },
   commits: { taskId: "tasks" },
@@ -33,8 +33,14 @@ export function mapReferences(records: Records, map: (kind: RecordKind, id: numb
       for (const [column, target] of columns) row[column] = mapped(target, row[column]);
       if (typeof row.changes !== "string" || !CHANGES_IDS.test(row.changes)) return;
       const changes: Changes = JSON.parse(row.changes);
-      for (const change of ID_FIELDS.flatMap((field) => changes[field] ?? []))
-        Object.assign(change, { from: mapped("tasks", change.from), to: mapped("tasks", change.to ?? []) });
+      for (const field of ID_FIELDS) {
+        const change = changes[field];
+        if (change)
+          changes[field] = {
+            from: mapped("tasks", change.from),
+            to: mapped("tasks", change.to ?? TASK_FIELDS[field].blank),
+          };
+      }
       row.changes = JSON.stringify(changes);
     };
     for (const [index, row] of (records[kind] as Row<Kind>[]).entries())

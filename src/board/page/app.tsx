@@ -11,7 +11,7 @@ import { MoveForm, TaskForm } from "./forms";
 import { Sidebar } from "./sidebar";
 import { useBoard } from "./use-board";
 
-export type Move = (card: Card, to: Status) => void;
+export type Move = (card: Pick<Card, "id" | "status" | "title">, to: Status) => void;
 type MoveInput = InputOf<"moveTask">;
 type Dialog = { task: Task | null } | { move: MoveInput; title: string };
 
@@ -120,7 +120,8 @@ export function App(): VNode {
             {Object.values(state.counts).every((count) => count === 0) && <Welcome />}
             <Columns
               cards={cards}
-              doneTotal={filters === NO_FILTERS ? state.counts.done : null}
+              counts={state.counts}
+              filtered={filters !== NO_FILTERS}
               flashes={flashes}
               followed={followed}
               onMove={move}

@@ -1,5 +1,6 @@
 import { Component, type VNode } from "preact";
-import { idList } from "../../model";
+import { idList, STATES } from "../../model";
+import { warningsOn } from "../../output/remarks";
 import type { Card } from "../state";
 
 interface Props {
@@ -29,15 +30,22 @@ export class CardView extends Component<Props> {
 }
 
 export function Tags({ card }: { card: Card }): VNode {
-  const waiting = card.status !== "done" && card.waitingFor.length > 0;
+  const waiting = STATES[card.status].active && card.waitingFor.length > 0;
   return (
     <p class="tags">
       <span class={`tag ${card.priority}`}>{card.priority}</span>
       {card.claimedBy && <span class="tag owner">@{card.claimedBy}</span>}
-      {card.stale && <span class="tag warn">stale</span>}
+      {card.assignee && <span class="tag owner">for {card.assignee}</span>}
+      {card.parent && <span class="tag">part of #{card.parent}</span>}
+      {card.duplicateOf && <span class="tag">duplicate of #{card.duplicateOf}</span>}
+      {warningsOn(card).map((warning) => (
+        <span key={warning} class="tag warn">
+          {warning}
+        </span>
+      ))}
       {waiting && <span class="tag warn">waits for {idList(card.waitingFor, 3)}</span>}
       {card.blockedBy && <span class="tag warn">blocked by {card.blockedBy}</span>}
-      {card.labels.map((label) => (
+      {[...card.progress, ...card.labels].map((label) => (
         <span key={label} class="tag">
           {label}
         </span>

@@ -1,14 +1,15 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { MOVES, STATUSES, type Status } from "../../model";
+import { type Counts, MOVES, moveBetween, STATES, type Status, statusesInUse } from "../../model";
 import type { Card } from "../state";
 import type { Move } from "./app";
 import { CardView } from "./card";
 
 interface Props {
   cards: readonly Card[];
-  /** How many tasks are finished, where that is more than the column shows. */
-  doneTotal: number | null;
+  counts: Counts;
+  /** If not, a closed column's heading also counts the older tasks that it does not show. */
+  filtered: boolean;
   flashes: ReadonlyMap<number, string>;
   /** The card that the keyboard is on. It gets the focus back whenever nothing else has it. */
   followed: { current: number | null };
@@ -17,7 +18,9 @@ interface Props {
 }
 
 const BATCH = 60;
-const MOVE_KEYS = Object.fromEntries(Object.values(MOVES).map(({ key, to }) => [key, to]));
+const MOVE_KEYS = Object.fromEntries(
+  Object.values(MOVES).flatMap(({ key, to }) => (key ? [[key, to] as const] : [])),
+);
 const STEPS: Record<string, [columns: number, rows: number]> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
@@ -26,10 +29,11 @@ const STEPS: Record<string, [columns: number, rows: number]> = {
 };
 
 /** One set of handlers serves all the cards, so an unchanged card is never rendered again. */
-export function Columns({ cards, doneTotal, flashes, followed, onMove, onOpen }: Props): VNode {
+export function Columns({ cards, counts, filtered, flashes, followed, onMove, onOpen }: Props): VNode {
   const [target, setTarget] = useState<Status | null>(null);
   const dragged = useRef<Card | undefined>(undefined);
-  const columns = STATUSES.map((status) => cards.filter((card) => card.status === status));
+  const statuses = statusesInUse(counts);
+  const columns = statuses.map((status) => cards.filter((card) => card.status === status));
   const cardAt = (event: Event): Card | undefined => {
     const id = Number((event.target as Element).closest("[data-id]")?.getAttribute("data-id"));
     return cards.find((card) => card.id === id);
@@ -49,12 +53,12 @@ export function Columns({ cards, doneTotal, flashes, followed, onMove, onOpen }:
     const card = cardAt(event);
     const step = STEPS[event.key];
     if (!card || event.ctrlKey || event.metaKey || event.altKey) return;
-    const column = STATUSES.indexOf(card.status);
-    // The only way out of the last column is back to the first.
+    const column = statuses.indexOf(card.status);
+    // The only way out of a closed column is back to the first.
     const beside =
       step &&
-      (MOVES.reopen.from.includes(card.status) && step[0] < 0 ? MOVES.reopen.to : STATUSES[column + step[0]]);
-    const to = step && event.shiftKey ? beside : MOVE_KEYS[event.key];
+      (MOVES.reopen.from.includes(card.status) && step[0] < 0 ? MOVES.reopen.to : statuses[column + step[0]]);
+    const to = step && event.shiftKey ? beside : keyedTarget(card, event.key);
     if (to) onMove(card, to);
     else if (step)
       focusCard(neighbour(columns, column, columns[column]?.indexOf(card) ?? 0, step)?.id ?? null);
@@ -64,9 +68,9 @@ export function Columns({ cards, doneTotal, flashes, followed, onMove, onOpen }:
 
   return (
     <div class="columns">
-      {STATUSES.map((status, index) => {
+      {statuses.map((status, index) => {
         const own = columns[index] ?? [];
-        const total = status === "done" ? Math.max(doneTotal ?? 0, own.length) : own.length;
+        const total = filtered || STATES[status].active ? own.length : Math.max(counts[status], own.length);
         return (
           <section
             key={status}
@@ -131,6 +135,12 @@ function CardList({
       {hidden > 0 && <li class="rest">Filter to find the {hidden.toLocaleString()} older ones.</li>}
     </ul>
   );
+}
+
+/** The key that claims must not send a submitted task back, though both lead to the same column. */
+function keyedTarget(card: Card, key: string): Status | undefined {
+  const to = MOVE_KEYS[key];
+  return to && MOVES[moveBetween(card.status, to)].key === key ? to : undefined;
 }
 
 /** Sideways, it passes over empty columns. */

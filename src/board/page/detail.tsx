@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { TaskDetail } from "../../commands/tasks/show";
-import { MOVES, type Task } from "../../model";
+import { MOVES, PLAN_LISTS, planItems, type Task } from "../../model";
 import { changeLines, describeTaskActivity } from "../../output/activity";
+import { PLAN_HEADINGS, progressOf } from "../../output/remarks";
 import { type Call, call } from "./api";
 import type { Move } from "./app";
 import { Tags } from "./card";
@@ -63,13 +64,13 @@ export function Detail({ id, cursor, write, onMove, onOpen, onEdit }: Props): VN
       </header>
       {detail && task && (
         <>
-          <Tags card={task} />
+          <Tags card={{ ...task, progress: progressOf(task) }} />
           <div class="actions">
             <span class="state" style={{ "--tone": `var(--${task.status})` }}>
               {task.status}
             </span>
             {Object.values(MOVES)
-              .filter(({ from, to }) => from.includes(task.status) && to !== task.status)
+              .filter(({ from, to, key }) => key && from.includes(task.status) && to !== task.status)
               .map(({ to, label }) => (
                 <button key={to} type="button" onClick={() => onMove(task, to)}>
                   {label}
@@ -80,11 +81,27 @@ export function Detail({ id, cursor, write, onMove, onOpen, onEdit }: Props): VN
             </button>
           </div>
           {task.url && <Prose text={task.url} />}
+          {task.description && <Prose text={task.description} />}
+          {task.description && task.note && <h3>Note</h3>}
           {task.note && <Prose text={task.note} />}
-          <Listing heading="Plan" items={task.plan?.steps ?? []} numbered />
-          <Listing heading="Done when" items={task.plan?.acceptance ?? []} />
+          {PLAN_LISTS.map((list) => (
+            <Listing
+              key={list}
+              heading={PLAN_HEADINGS[list]}
+              items={planItems(task.plan, list).map(({ text, done }) => (done ? `✓ ${text}` : text))}
+              numbered
+            />
+          ))}
+          <Listing heading="Part of" items={detail.partOf ? [related(detail.partOf)] : []} />
+          <Listing heading="Children" items={detail.children.map(related)} />
           <Listing heading="Comes after" items={detail.prerequisites.map(related)} />
           <Listing heading="Needed by" items={detail.dependents.map(related)} />
+          <Listing
+            heading="Messages"
+            items={detail.messages.flatMap(({ notice, by, body }) =>
+              notice ? [] : `${by ?? "anonymous"}: ${body}`,
+            )}
+          />
           <Listing
             heading="Commits"
             items={detail.commits.map(

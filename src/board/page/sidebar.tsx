@@ -139,6 +139,7 @@ function Messages({ state, name, write, onRefusal }: Props): VNode {
               <Age at={message.createdAt} /> <span class="id">#{message.id}</span>{" "}
               <b>{message.by ?? "anonymous"}</b>
               {message.mentions.length > 0 && ` → ${message.mentions.join(", ")}`}
+              {message.taskId !== null && ` on task #${message.taskId}`}
               {message.replyTo !== null && ` · reply to #${message.replyTo}`}
             </p>
             <Prose text={message.body} />

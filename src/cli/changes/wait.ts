@@ -8,6 +8,7 @@ export const wait = command({
   examples: [
     "pigeon wait --by codex --timeout 300000",
     "pigeon wait --by codex --mentions-only --hide-tasks",
+    "pigeon wait --task 8",
     "pigeon wait --since 42 --json",
   ],
   fields: {

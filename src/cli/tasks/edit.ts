@@ -1,18 +1,22 @@
+import { addComment } from "../../commands/tasks/comment";
 import { addTask, updateTask } from "../../commands/tasks/edit";
-import { addComment, planCard } from "../../commands/tasks/notes";
+import { planCard } from "../../commands/tasks/plan";
 import { invalid } from "../../errors";
 import { optional } from "../../input/fields";
 import * as values from "../../input/values";
 import type { Task } from "../../model";
+import { progressOf } from "../../output/remarks";
 import { headline } from "../../output/tasks";
-import { plural } from "../../output/text";
+import { flow, oneLine, plural, wrap } from "../../output/text";
 import { command, type Report, simpleCommand } from "../command";
+import { idsField, reportOnEach } from "./several";
 
 export const add = command({
   summary: "Add a pending task, or a file of them",
   examples: [
     'pigeon add "Fix the flaky login test"',
     'pigeon add "Ship 1.2" --url https://example.com/pr/7 --priority high --labels release,npm --after 3,4',
+    'pigeon add "Hash the tokens" --description "Use argon2id" --parent 2 --for codex',
     "pigeon add --file plan.md --labels v2",
   ],
   fields: {
@@ -40,14 +44,23 @@ export const add = command({
   },
 });
 
-export const update = simpleCommand(updateTask, {
+export const update = command({
+  summary: updateTask.summary,
   examples: [
     'pigeon update 8 --note "root cause found" --priority urgent',
     'pigeon update 8 --url "" --after ""',
     "pigeon update 8 --add-label ci --remove-after 3",
+    "pigeon update 8 9 10 --for codex",
   ],
+  fields: { ...updateTask.input, id: idsField },
   positional: ["id"],
-  lines: ({ task }, screen) => headline("Updated", task, screen),
+  run: ({ args, session }) =>
+    reportOnEach({
+      session,
+      operation: updateTask,
+      args,
+      lines: ({ task }, screen) => headline("Updated", task, screen),
+    }),
 });
 
 function addedSummary(tasks: readonly Task[]): string {
@@ -59,11 +72,21 @@ function addedSummary(tasks: readonly Task[]): string {
 export const comment = simpleCommand(addComment, {
   examples: ['pigeon comment 8 "Reproduced on Linux only" --by codex'],
   positional: ["id", "text"],
-  lines: ({ task }, screen) => headline("Commented on", task, screen),
+  lines: ({ task, told }, screen) => [
+    ...headline("Commented on", task, screen),
+    ...(told ? wrap(oneLine(`Told ${told.join(", ")}`), screen.width) : []),
+  ],
 });
 
 export const plan = simpleCommand(planCard, {
-  examples: ['pigeon plan 8 --step "Reproduce it" --step "Fix the parser" --accept "CI passes twice"'],
+  examples: [
+    'pigeon plan 8 --step "Reproduce it" --step "Fix the parser" --accept "CI passes twice"',
+    'pigeon plan 8 --check 1 --add-step "Update the docs"',
+    "pigeon plan 8 --check-accept 1",
+  ],
   positional: ["id"],
-  lines: ({ task }, screen) => headline("Planned", task, screen),
+  lines: ({ task }, screen) => [
+    ...headline("Planned", task, screen),
+    ...flow(progressOf(task), ", ", screen.width),
+  ],
 });

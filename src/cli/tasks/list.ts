@@ -11,6 +11,7 @@ import { taskDetail } from "../../output/task-detail";
 import { taskList } from "../../output/tasks";
 import { oneLine } from "../../output/text";
 import { command, type Report, simpleCommand } from "../command";
+import { idsField, reportOnEach } from "./several";
 
 export const layoutFields = {
   columns: optional(CONFIG_KEYS.columns.value, "Columns to show; `pigeon columns` lists them"),
@@ -40,7 +41,11 @@ export async function listReport(
     if (data.tasks.length === 0) return [`No matching tasks in ${oneLine(placeOf(settings))}`];
     const rows = taskList(
       data.tasks,
-      { columns: settings.columns.value, output: settings.output.value },
+      {
+        columns: settings.columns.value,
+        output: settings.output.value,
+        isDefault: settings.columns.source === "default",
+      },
       screen,
     );
     return data.more && screen.now !== null
@@ -50,10 +55,13 @@ export async function listReport(
   return { data, lines };
 }
 
-export const show = simpleCommand(showTask, {
-  examples: ["pigeon show 8", "pigeon show 8 --json"],
+export const show = command({
+  summary: showTask.summary,
+  examples: ["pigeon show 8", "pigeon show 8 9 --json"],
+  fields: { ...showTask.input, id: { ...idsField, about: "One or more ids or uids" } },
   positional: ["id"],
-  lines: taskDetail,
+  run: ({ args, session }) =>
+    reportOnEach({ session, operation: showTask, args, lines: taskDetail, between: ["", "---"] }),
 });
 
 export const labels = simpleCommand(listLabels, {

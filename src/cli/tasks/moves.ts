@@ -1,19 +1,20 @@
 import type { CommandDef } from "citty";
 import type { Session } from "../../client/session";
-import type { Moved } from "../../commands/tasks/apply-move";
-import { claimTask } from "../../commands/tasks/claims";
+import { type Claimed, claimTask } from "../../commands/tasks/claims";
 import { MOVE_OPERATIONS } from "../../commands/tasks/move-to";
 import { releaseTask } from "../../commands/tasks/moves";
+import { taskId } from "../../commands/tasks/rows";
 import { invalid } from "../../errors";
-import { type Fields, optional, type Parsed, toggle } from "../../input/fields";
+import { type Field, type Fields, optional, type Parsed, toggle } from "../../input/fields";
 import { duration } from "../../input/time";
 import * as values from "../../input/values";
 import { MOVES, type MoveName } from "../../model";
+import { claimedLines, movedLines } from "../../output/moves";
 import type { Screen } from "../../output/screen";
 import { notify } from "../../output/stream";
 import { headline } from "../../output/tasks";
-import { oneLine, wrap } from "../../output/text";
 import { command, type Report } from "../command";
+import { idsField, reportOnEach } from "./several";
 
 export const claim = command({
   summary: claimTask.summary,
@@ -41,6 +42,7 @@ export const claim = command({
 
 export const block = moveCommand("block", [
   'pigeon block 8 --note "needs a registry token" --blocked-by ops',
+  'pigeon block 8 --note "needs the new schema" --blocked-by 2',
 ]);
 
 export const release = command({
@@ -48,7 +50,7 @@ export const release = command({
   examples: ['pigeon release 8 --by codex --intent "out of my depth"', "pigeon release --stale 30m"],
   fields: {
     ...releaseTask.input,
-    id: optional(values.ref, releaseTask.input.id.about),
+    id: optional(idsField.value, idsField.about),
     stale: optional(duration, "Release every claim idle for this long, such as 30m"),
   },
   positional: ["id"],
@@ -68,38 +70,46 @@ export const release = command({
   },
 });
 
-export const done = moveCommand("done", ["pigeon done 8", 'pigeon done 8 --by codex --note "merged"']);
+export const submit = moveCommand("submit", ['pigeon submit 8 --by codex --note "@andrew the tests pass"']);
 
-export const reopen = moveCommand("reopen", ['pigeon reopen 8 --intent "the bug is back"']);
+export const done = moveCommand(
+  "done",
+  ["pigeon done 8", 'pigeon done 8 --by codex --note "merged"', "pigeon done 8 9 10"],
+  idsField,
+);
 
-function moveCommand(move: MoveName, examples: string[]): CommandDef {
-  const { summary, input: fields } = MOVE_OPERATIONS[move];
+export const cancel = moveCommand(
+  "cancel",
+  ['pigeon cancel 8 --note "no longer needed"', "pigeon cancel 8 --duplicate-of 3"],
+  idsField,
+);
+
+export const reopen = moveCommand("reopen", [
+  'pigeon reopen 8 --note "the empty case still fails"',
+  'pigeon reopen 8 --intent "the bug is back"',
+]);
+
+function moveCommand(move: MoveName, examples: string[], id: Field = taskId): CommandDef {
+  const { summary, input } = MOVE_OPERATIONS[move];
   return command({
     summary,
     examples,
-    fields,
+    fields: { ...input, id },
     positional: ["id"],
     run: ({ args, session }) => makeMove(session, move, args),
   });
 }
 
-async function makeMove(session: Session, move: MoveName, input: Parsed<Fields>): Promise<Report> {
-  const data = await session.call(MOVE_OPERATIONS[move], input);
-  if (data.overrode) notify(`Task ${data.task.id} was ${data.overrode}'s claim.`);
-  const lines = (screen: Screen): string[] => [
-    ...headline(data.alreadyDone ? "Already done:" : MOVES[move].past, data.task, screen),
-    ...(data.freed ?? []).flatMap((task) => headline("Freed", task, screen)),
-  ];
-  return { data, lines };
+function makeMove(session: Session, move: MoveName, input: Parsed<Fields>): Promise<Report> {
+  return reportOnEach({
+    session,
+    operation: MOVE_OPERATIONS[move],
+    args: { ...input, id: [input.id].flat() as values.Ref[] },
+    lines: (moved, screen) => movedLines(move, moved, screen),
+    onResult: ({ task, overrode }) => overrode && notify(`Task ${task.id} was ${overrode}'s claim.`),
+  });
 }
 
-/** The worker gets the link and the note without a second call. */
-function claimReport(data: Moved): Report {
-  const { url, note } = data.task;
-  const lines = (screen: Screen): string[] => [
-    ...headline(MOVES.claim.past, data.task, screen),
-    ...(url ? [screen.style.blue(oneLine(url))] : []),
-    ...(note ? wrap(note, screen.width) : []),
-  ];
-  return { data, lines };
+function claimReport(data: Claimed): Report {
+  return { data, lines: (screen) => claimedLines(data, screen) };
 }

@@ -3,6 +3,7 @@ import type { Commit } from "../../db/schema/commits";
 import type { Handoff } from "../../db/schema/handoffs";
 import { messageOf } from "../../errors";
 import { optional, toggle } from "../../input/fields";
+import { shellWord } from "../../lib/shell-word";
 import { defineRoutine } from "./routine";
 
 export interface SavedHandoff {
@@ -40,9 +41,8 @@ export const saveHandoff = defineRoutine({
 });
 
 function resumePrompt({ id, by }: Handoff, place: string): string {
-  const name = by && (/^[\w.-]+$/.test(by) ? by : `'${by.replaceAll("'", "'\\''")}'`);
   return [
     `Resume work on the Pigeon queue at ${place}, from handoff ${id}${by ? ` by ${by}` : ""}.`,
-    `Call briefMe (or run \`pigeon brief${name ? ` --by ${name}` : ""}\`) first, then take up its next steps.`,
+    `Call briefMe (or run \`pigeon brief${by ? ` --by ${shellWord(by)}` : ""}\`) first, then take up its next steps.`,
   ].join("\n");
 }

@@ -1,5 +1,5 @@
 import { markAnnounced, since } from "../../commands/changes/changes";
-import { viewFields } from "../../commands/changes/view";
+import { watchedFields } from "../../commands/changes/view";
 import type { Activity } from "../../db/schema/events";
 import { invalid, isTimeout, PigeonError } from "../../errors";
 import { timeout } from "../../input/values";
@@ -11,7 +11,7 @@ const NOTING_MS = 2000;
 export const waitForChanges = defineRoutine({
   name: "waitForChanges",
   summary: "Block until the visible tasks or watched messages change",
-  input: { ...viewFields, since, timeout },
+  input: { ...watchedFields, since, timeout },
   async run({ client, input, signal }): Promise<{ changes: Activity[]; cursor: number }> {
     const { timeout: timeoutMs = Number.POSITIVE_INFINITY, ...query } = input;
     if (query.hideTasks && query.hideMessages) {

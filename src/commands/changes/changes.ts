@@ -7,11 +7,12 @@ import { optional, required, toggle } from "../../input/fields";
 import * as values from "../../input/values";
 import { unique } from "../../lib/collections";
 import { currentCursor, selectActivity } from "../events/activity";
+import { findTaskRow } from "../find";
 import { lists, matchingMessages } from "../messages/filters";
-import { findMessageRow, selectMessages } from "../messages/messages";
+import { findMessageRow, selectMessages } from "../messages/rows";
 import { defineOperation } from "../operation";
 import { viewTest } from "./in-view";
-import { type View, viewFields } from "./view";
+import { type View, watchedFields } from "./view";
 
 export interface ChangeList {
   changes: Activity[];
@@ -32,7 +33,7 @@ export const listChanges = defineOperation({
   name: "listChanges",
   summary: "List what has changed in a view since a cursor",
   writes: false,
-  input: { ...viewFields, since, everything: optional(toggle, "Every change, whatever the view") },
+  input: { ...watchedFields, since, everything: optional(toggle, "Every change, whatever the view") },
   run({ input, ...context }): ChangeList {
     const { db } = context;
     const latest = currentCursor({ db });
@@ -43,11 +44,12 @@ export const listChanges = defineOperation({
         "Take a new one from `pigeon status`.",
       );
     }
-    const inView = input.everything ? (): boolean => true : viewTest({ ...context, view: input });
+    const taskId = input.task === undefined ? undefined : findTaskRow({ db, id: input.task }).id;
+    const inView = input.everything ? (): boolean => true : viewTest({ ...context, view: input, taskId });
     const page = selectActivity({ db, where: gt(events.id, start), limit: PAGE });
     const changes = page.filter(inView);
     const cursor = page.at(-1)?.id ?? latest;
-    const mentions = unannouncedMentions({ db, view: input }).filter((entry) => entry.id <= cursor);
+    const mentions = unannouncedMentions({ db, view: input, taskId }).filter((entry) => entry.id <= cursor);
     const earlier = mentions.filter((entry) => !changes.some((change) => change.id === entry.id));
     return {
       changes: [...earlier, ...changes],
@@ -74,12 +76,13 @@ export const markAnnounced = defineOperation({
   },
 });
 
-function unannouncedMentions(options: { db: Db; view: View }): Activity[] {
-  const { db, view } = options;
+function unannouncedMentions(options: { db: Db; view: View; taskId?: number }): Activity[] {
+  const { db, view, taskId } = options;
   if (view.by === undefined || view.hideMessages) return [];
   const where = and(
     matchingMessages({ by: view.by, mentioned: view.by, unread: true }),
     not(lists({ column: messages.announcedTo, name: view.by })),
+    taskId === undefined ? undefined : eq(messages.taskId, taskId),
   );
   const ids = selectMessages({ db, where, limit: PAGE }).map((row) => row.id);
   if (ids.length === 0) return [];

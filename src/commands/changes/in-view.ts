@@ -8,7 +8,7 @@ import { recordFrom } from "../../lib/collections";
 import type { Changes } from "../../model";
 import { eventsOf, type Subject } from "../events/activity";
 import { FILTERED_IN_MESSAGES, matchingMessages } from "../messages/filters";
-import { findMessage } from "../messages/messages";
+import { findMessage } from "../messages/rows";
 import type { Context } from "../operation";
 import { FILTERED_IN_TASKS, matchingTasks } from "../tasks/list";
 import { findTask } from "../tasks/rows";
@@ -18,9 +18,15 @@ import { messageFiltersOf, type View } from "./view";
  * A change is in view if its record was in view just before or just after it. Judging the record as it
  * is now would miss a change that was undone at once. Ask about entries in order.
  */
-export function viewTest(options: Context & { view: View }): (entry: Activity) => boolean {
-  const { db, view } = options;
-  const showsTask = rowTest({ db, table: tasks, fields: FILTERED_IN_TASKS, filter: matchingTasks(view) });
+export function viewTest(options: Context & { view: View; taskId?: number }): (entry: Activity) => boolean {
+  const { db, view, taskId: only } = options;
+  const filters = { all: only !== undefined && !view.status, ...view };
+  const showsTask = rowTest({
+    db,
+    table: tasks,
+    fields: FILTERED_IN_TASKS,
+    filter: matchingTasks({ ...options, filters }),
+  });
   const showsMessage = rowTest({
     db,
     table: messages,
@@ -33,7 +39,7 @@ export function viewTest(options: Context & { view: View }): (entry: Activity) =
   const judge = (entry: Activity, subject: Subject, record: { id: number }, isVisible: RowTest): void => {
     const state: State = { ...record };
     let after = isVisible(state);
-    for (const { id, changes: stored } of eventsOf({
+    for (const { id, messageId, changes: stored } of eventsOf({
       db,
       subject,
       id: record.id,
@@ -43,7 +49,8 @@ export function viewTest(options: Context & { view: View }): (entry: Activity) =
       const fields = Object.keys(changes).filter((field) => Object.hasOwn(record, field));
       for (const field of fields) state[field] = changes[field]?.from;
       const before = fields.length > 0 ? isVisible(state) : after;
-      verdicts.set(id, before || after);
+      // The posting of a message is judged by the message, even where it is also a task's event.
+      if (subject === "messageId" || messageId === null) verdicts.set(id, before || after);
       after = before;
     }
   };
@@ -51,10 +58,12 @@ export function viewTest(options: Context & { view: View }): (entry: Activity) =
   return (entry) => {
     const { id, taskId, messageId } = entry;
     if (entry.kind === "restored") return true;
-    if (taskId !== null && !view.hideTasks && !verdicts.has(id)) {
-      judge(entry, "taskId", findTask({ ...options, id: taskId }), showsTask);
-    } else if (messageId !== null && !view.hideMessages) {
+    if (messageId === null) {
+      if (taskId === null || view.hideTasks || (only ?? taskId) !== taskId) return false;
+      if (!verdicts.has(id)) judge(entry, "taskId", findTask({ ...options, id: taskId }), showsTask);
+    } else if (!view.hideMessages) {
       const message = findMessage({ db, id: messageId });
+      if (only !== undefined && message.taskId !== only) return false;
       // An acknowledgement is news only to its reader and to the message's author.
       if (entry.kind === "acked" && view.by && view.by !== entry.by && view.by !== message.by) return false;
       if (!verdicts.has(id)) judge(entry, "messageId", message, showsMessage);

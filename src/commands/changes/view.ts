@@ -1,12 +1,11 @@
 import { invalid } from "../../errors";
 import { choice, optional, type Parsed, toggle } from "../../input/fields";
-import { by } from "../../input/values";
+import { ref } from "../../input/values";
 import { type MessageFilters, readerOf } from "../messages/filters";
 import { taskFilters } from "../tasks/list";
 
 /** What `monitor` shows, and so what `wait` wakes for. */
 export const viewFields = {
-  by,
   messages: optional(choice(["all", "unread", "mentions"]), "Which messages to follow (default all)"),
   mentionsOnly: optional(toggle, "The same as --messages mentions"),
   allMessages: optional(toggle, "Include resolved messages"),
@@ -15,7 +14,13 @@ export const viewFields = {
   ...taskFilters,
 };
 
-export type View = Parsed<typeof viewFields>;
+/** `wait` can also narrow it to one task. */
+export const watchedFields = {
+  ...viewFields,
+  task: optional(ref, "Only this task, in any state, and the messages tied to it"),
+};
+
+export type View = Parsed<typeof watchedFields>;
 
 export function messageFiltersOf(view: View): MessageFilters {
   const mode = view.messages ?? (view.mentionsOnly ? "mentions" : "all");

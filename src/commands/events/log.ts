@@ -1,6 +1,7 @@
-import { and, eq, gt } from "drizzle-orm";
+import { and, eq, gt, gte } from "drizzle-orm";
 import { type Activity, events } from "../../db/schema/events";
 import { optional } from "../../input/fields";
+import { pastTime } from "../../input/time";
 import * as values from "../../input/values";
 import { findTaskRow } from "../find";
 import { defineOperation } from "../operation";
@@ -14,7 +15,7 @@ export const listActivity = defineOperation({
   input: {
     task: optional(values.ref, "Only this task"),
     by: optional(values.name, "Only what this name did"),
-    since: optional(values.cursor, "Everything after this cursor"),
+    since: optional(values.moment, "Everything after this cursor, in the last 12h, or from this date on"),
     limit: optional(values.count, "How many of the newest entries (default 20 without --since)"),
     offset,
   },
@@ -24,7 +25,8 @@ export const listActivity = defineOperation({
         ? undefined
         : eq(events.taskId, findTaskRow({ ...context, id: input.task }).id),
       input.by === undefined ? undefined : eq(events.by, input.by),
-      input.since === undefined ? undefined : gt(events.id, input.since),
+      typeof input.since === "number" ? gt(events.id, input.since) : undefined,
+      typeof input.since === "string" ? gte(events.at, pastTime(context.now, input.since)) : undefined,
     );
     const limit = input.limit ?? (input.since === undefined ? 20 : undefined);
     const { items, more } = newestActivity({ ...context, where, limit, offset: input.offset });

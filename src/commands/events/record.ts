@@ -22,7 +22,9 @@ const insertEvent = preparedOnce((db) =>
     .prepare(),
 );
 
-export function recordEvent(options: Context & NewEvent & { author: Author; changes?: Changes }): void {
+export function recordEvent(
+  options: Pick<Context, "db" | "now"> & NewEvent & { author: Author; changes?: Changes },
+): void {
   const { db, now, author } = options;
   insertEvent(db).run(eventRow({ ...options, uid: newUid(), at: now, by: author.by, intent: author.intent }));
 }

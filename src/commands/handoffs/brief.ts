@@ -1,24 +1,26 @@
-import { and, desc, eq, gt, type SQL } from "drizzle-orm";
+import { and, desc, eq, gt, isNotNull, type SQL } from "drizzle-orm";
 import type { SQLiteTable } from "drizzle-orm/sqlite-core";
 import { among, countRows } from "../../db/queries";
 import { decisions } from "../../db/schema/decisions";
 import { type Activity, events } from "../../db/schema/events";
 import { type Handoff, handoffs } from "../../db/schema/handoffs";
 import { messages } from "../../db/schema/messages";
-import { isReady, tasks } from "../../db/schema/tasks";
+import { tasks } from "../../db/schema/tasks";
 import { by } from "../../input/values";
 import { clip } from "../../lib/clip";
 import { keysOf, recordFrom, subset } from "../../lib/collections";
 import { type Counts, type EventKind, MOVE_NAMES, MOVES, type Task } from "../../model";
 import { newestDecisions, standing } from "../decisions/decisions";
 import { selectActivity } from "../events/activity";
+import { resumableTasks } from "../inbox/blocked";
+import { toReview } from "../inbox/inbox";
 import { matchingMessages } from "../messages/filters";
-import { selectMessages } from "../messages/messages";
+import { selectMessages } from "../messages/rows";
 import { type Context, defineOperation } from "../operation";
 import { queueStatus } from "../queue/status";
-import { taskMentions } from "../tasks/mentions";
-import { idleSince, ordering, selectTasks, staleSince } from "../tasks/rows";
-import { lastHandoff, newestHandoffs, undeleted } from "./handoffs";
+import { isOver } from "../tasks/blockers";
+import { idleSince, offeredTasks, ordering, selectTasks, staleSince } from "../tasks/rows";
+import { lastHandoff, latestOfEach, newestHandoffs, undeleted } from "./handoffs";
 
 /** The first few of `total`. */
 export interface Some<T> {
@@ -26,7 +28,17 @@ export interface Some<T> {
   total: number;
 }
 
-const TASK_KEYS = ["id", "title", "status", "priority", "claimedBy", "blockedBy", "note"] as const;
+const TASK_KEYS = [
+  "id",
+  "title",
+  "status",
+  "priority",
+  "claimedBy",
+  "blockedBy",
+  "canGoOn",
+  "assignee",
+  "note",
+] as const;
 const CHANGE_KEYS = ["kind", "by", "intent", "taskId", "title", "text"] as const;
 
 export type BriefTask = Pick<Task, (typeof TASK_KEYS)[number]>;
@@ -38,11 +50,18 @@ export interface Brief {
     | (Pick<Handoff, "id" | "by" | "createdAt" | "summary"> & Record<"nextSteps" | "blockers", Some<string>>)
     | null;
   newerHandoffs: Some<Pick<Handoff, "id" | "by">>;
+  /** The latest of every other name, newest first. */
+  otherHandoffs: Some<Pick<Handoff, "id" | "by" | "createdAt">>;
   /** Where `changes` starts: the handoff's cursor, or 0 with no handoff. */
   since: number;
   /** The newest of each sort: moves, new tasks, comments, commits and edits. */
   changes: Some<BriefChange>;
   next: BriefTask[];
+  /** The caller's claims that came back from review, and its blocked tasks that can go on. */
+  sentBack: Some<BriefTask>;
+  canGoOn: Some<BriefTask>;
+  /** What others have submitted. */
+  review: Some<BriefTask>;
   blockers: Some<BriefTask>;
   decisions: Some<Said>;
   stale: Some<BriefTask>;
@@ -53,6 +72,7 @@ export interface Brief {
 
 const FEW = 5;
 const CANDIDATES = 3;
+const AUTHORS = 50;
 const TEXT = 200;
 const SUMMARY = 800;
 /** How far back the diff looks for examples. Its total still counts everything. */
@@ -83,6 +103,11 @@ export const briefMe = defineOperation({
       items,
       total: items.length < FEW ? items.length : countRows(db, table, where),
     });
+    const someTasks = (where: SQL | undefined, atMost: number): Some<BriefTask> =>
+      counted(firstTasks(where, atMost).items, tasks, where);
+    const own = input.by === undefined ? undefined : eq(tasks.claimedBy, input.by);
+    const resumable = counts.blocked > 0 ? resumableTasks({ ...context, name: input.by }).toArray() : [];
+    const authors = handoff ? latestOfEach({ db }).filter(({ by }) => by !== handoff.by) : [];
     const newer = and(gt(handoffs.createdAt, handoff?.createdAt ?? ""), undeleted);
     const unread = input.by && matchingMessages({ by: input.by, mentioned: input.by, unread: true });
     const others = handoff ? newestHandoffs({ db, where: newer, limit: FEW }) : [];
@@ -96,9 +121,16 @@ export const briefMe = defineOperation({
         handoffs,
         newer,
       ),
+      otherHandoffs: { items: authors.slice(0, AUTHORS), total: authors.length },
       since,
       changes: sampleChanges({ ...context, since, cursor }),
       next: candidates({ ...context, by: input.by }).map(toBriefTask),
+      sentBack: someTasks(
+        and(eq(tasks.status, "claimed"), isNotNull(tasks.submittedAt), own),
+        counts.claimed,
+      ),
+      canGoOn: { items: resumable.slice(0, FEW).map(toBriefTask), total: resumable.length },
+      review: someTasks(toReview(input.by), counts.review),
       blockers: firstTasks(eq(tasks.status, "blocked"), counts.blocked),
       decisions: counted(
         newestDecisions({ db, where: standing({ db }), limit: FEW }).map(toSaid),
@@ -119,10 +151,11 @@ export const briefMe = defineOperation({
 
 /** The caller's own claims, then ready work. */
 function candidates(options: Context & { by?: string }): Task[] {
-  const best = (where?: SQL): Task[] =>
-    selectTasks({ ...options, where, orderBy: ordering("priority"), limit: CANDIDATES });
-  const own = options.by ? best(and(eq(tasks.status, "claimed"), eq(tasks.claimedBy, options.by))) : [];
-  return [...own, ...best(isReady)].slice(0, CANDIDATES);
+  const best = { ...options, orderBy: ordering("priority"), limit: CANDIDATES };
+  const own = options.by
+    ? selectTasks({ ...best, where: and(eq(tasks.status, "claimed"), eq(tasks.claimedBy, options.by)) })
+    : [];
+  return [...own, ...offeredTasks(best)].slice(0, CANDIDATES);
 }
 
 /** Takes from each sort in turn, so that fifty new tasks cannot crowd out one move. */
@@ -159,13 +192,7 @@ function toBriefHandoff(options: Context & { handoff: Handoff }): Brief["handoff
     total: texts.length,
   });
   // A blocker that names only finished tasks is over. It is still counted, in case its number meant something else.
-  const stillBlocks = (text: string): boolean => {
-    const ids = text.includes("#") ? taskMentions(text) : [];
-    return (
-      ids.length === 0 ||
-      countRows(options.db, tasks, and(among(tasks.id, ids), eq(tasks.status, "done"))) < ids.length
-    );
-  };
+  const stillBlocks = (blocker: string): boolean => !isOver({ db: options.db, blocker });
   return {
     id,
     by,

@@ -25,7 +25,7 @@ const findHandoffRow = finder({
   where: undeleted,
 });
 const MOST_TOUCHED = 50;
-const SIDE_EFFECTS: EventKind[] = ["freed", "held", "committed"];
+const SIDE_EFFECTS: EventKind[] = ["freed", "held", "committed", "messaged"];
 
 const handoffId = required(values.ref, "The handoff's id or uid");
 const lists = {
@@ -147,6 +147,19 @@ export function newestHandoffs(options: Selection & { db: Db }): Handoff[] {
   const selection = { ...options, where: and(undeleted, options.where) };
   const query = options.db.select().from(handoffs).$dynamic();
   return narrow(query, selection, desc(handoffs.createdAt), desc(handoffs.id)).all().map(toHandoff);
+}
+
+/** Each name's latest handoff, newest first. */
+export function latestOfEach({ db }: { db: Db }): Pick<Handoff, "id" | "by" | "createdAt">[] {
+  // SQLite takes a group's other columns from the row that has its maximum.
+  const createdAt = sql<string>`max(${handoffs.createdAt})`;
+  return db
+    .select({ id: handoffs.id, by: handoffs.by, createdAt })
+    .from(handoffs)
+    .where(undeleted)
+    .groupBy(handoffs.by)
+    .orderBy(desc(createdAt))
+    .all();
 }
 
 function savedBy(by: string | undefined): SQL {

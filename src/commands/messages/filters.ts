@@ -2,6 +2,8 @@ import { and, isNotNull, isNull, ne, not, or, type SQL, sql } from "drizzle-orm"
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { messages } from "../../db/schema/messages";
 import { invalid } from "../../errors";
+import { addressesOf } from "../../model";
+import { neededName } from "../requirements";
 
 export interface MessageFilters {
   by?: string;
@@ -12,7 +14,7 @@ export interface MessageFilters {
 }
 
 /** The fields that `matchingMessages` looks at. */
-export const FILTERED_IN_MESSAGES = ["by", "mentions", "readBy", "resolvedAt"] as const;
+export const FILTERED_IN_MESSAGES = ["by", "mentions", "notice", "readBy", "resolvedAt"] as const;
 
 export function matchingMessages(filters: MessageFilters): SQL | undefined {
   const { mentioned, unread, all, resolved } = filters;
@@ -20,18 +22,25 @@ export function matchingMessages(filters: MessageFilters): SQL | undefined {
   const reader = unread ? readerOf(filters) : undefined;
   return and(
     all ? undefined : (resolved ? isNotNull : isNull)(messages.resolvedAt),
-    mentioned === undefined ? undefined : lists({ column: messages.mentions, name: mentioned }),
-    reader === undefined ? undefined : or(isNull(messages.by), ne(messages.by, reader)),
-    reader === undefined ? undefined : not(lists({ column: messages.readBy, name: reader })),
+    mentioned === undefined ? undefined : mentioning(mentioned),
+    reader === undefined ? undefined : unreadBy(reader),
   );
 }
 
-export function readerOf(options: { by?: string }): string {
-  if (options.by !== undefined) return options.by;
-  throw invalid(
-    "Read state and mentions belong to a name, and none is set.",
-    "Add --by NAME, or set PIGEON_BY.",
+function unreadBy(reader: string): SQL | undefined {
+  return and(
+    or(isNull(messages.by), ne(messages.by, reader)),
+    or(isNull(messages.notice), mentioning(reader)),
+    not(lists({ column: messages.readBy, name: reader })),
   );
+}
+
+function mentioning(name: string): SQL {
+  return sql`exists (select 1 from json_each(${messages.mentions}) where value in ${addressesOf(name)})`;
+}
+
+export function readerOf({ by }: { by?: string }): string {
+  return neededName({ by, forWhat: "Following read state or mentions" });
 }
 
 export function lists({ column, name }: { column: SQLiteColumn; name: string }): SQL {

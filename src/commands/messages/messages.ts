@@ -1,24 +1,21 @@
 import { desc, eq } from "drizzle-orm";
-import { type Db, narrow, type Selection } from "../../db/queries";
 import { type Message, messages } from "../../db/schema/messages";
-import { newUid } from "../../db/uid";
 import { invalid } from "../../errors";
-import { optional, required, toggle } from "../../input/fields";
+import { optional, type Parsed, required, toggle } from "../../input/fields";
 import * as values from "../../input/values";
 import { unique } from "../../lib/collections";
 import { currentCursor } from "../events/activity";
 import { diff, recordEvent } from "../events/record";
-import { finder } from "../find";
+import { findTaskRow } from "../find";
 import { type Context, defineOperation } from "../operation";
 import { newestPage, offset } from "../paging";
 import { matchingMessages, readerOf } from "./filters";
 import { mentionsIn } from "./mentions";
-
-export const findMessageRow = finder({ table: messages, noun: "message", listedBy: "message list --all" });
+import { findMessage, post, selectMessages } from "./rows";
 
 const messageId = required(values.ref, "The message's id or uid");
 const draft = {
-  body: required(values.body, "The text; @name mentions somebody"),
+  body: required(values.body, "The text; @name mentions somebody, and @all everybody"),
   to: optional(values.names, "More names to mention, comma-separated"),
   by: values.by,
 };
@@ -28,9 +25,10 @@ export const addMessage = defineOperation({
   summary: "Post a message",
   writes: true,
   policy: "message",
-  input: draft,
+  input: { ...draft, task: optional(values.ref, "The task that it is about") },
   run({ input, ...context }): { message: Message } {
-    return { message: post({ ...context, ...input }) };
+    const taskId = input.task === undefined ? null : findTaskRow({ ...context, id: input.task }).id;
+    return { message: write({ ...context, ...input, taskId }) };
   },
 });
 
@@ -43,9 +41,8 @@ export const replyToMessage = defineOperation({
   run({ input, ...context }): { message: Message } {
     const original = findMessage({ ...context, id: input.id });
     const author = original.by && original.by !== input.by ? [original.by] : [];
-    return {
-      message: post({ ...context, ...input, to: [...author, ...(input.to ?? [])], replyTo: original.id }),
-    };
+    const to = [...author, ...(input.to ?? [])];
+    return { message: write({ ...context, ...input, to, replyTo: original.id, taskId: original.taskId }) };
   },
 });
 
@@ -84,11 +81,10 @@ export const ackMessage = defineOperation({
   run({ input, ...context }): { message: Message } | { messages: Message[] } {
     const by = readerOf(input);
     if ((input.id !== undefined) === Boolean(input.all)) throw invalid("Give either a message id or --all.");
-    const readToo = ({ readBy }: Message): Partial<Message> => ({ readBy: [...readBy, by].sort() });
     const ack = (message: Message): Message =>
       message.readBy.includes(by)
         ? message
-        : change({ ...context, message, by, kind: "acked", patch: readToo(message) });
+        : change({ ...context, message, by, kind: "acked", patch: asRead({ ...context, message, by }) });
     if (input.id !== undefined) return { message: ack(findMessage({ ...context, id: input.id })) };
     return {
       messages: selectMessages({ ...context, where: matchingMessages({ by, unread: true }) }).map(ack),
@@ -109,21 +105,17 @@ export const resolveMessage = defineOperation({
   },
 });
 
-export function selectMessages(options: Selection & { db: Db }): Message[] {
-  return narrow(options.db.select().from(messages).$dynamic(), options, messages.id).all().map(toMessage);
+function write(
+  options: Context & Parsed<typeof draft> & Partial<Pick<Message, "replyTo" | "taskId">>,
+): Message {
+  return post({ ...options, mentions: unique([...mentionsIn(options.body), ...(options.to ?? [])]) });
 }
 
-export function findMessage(options: { db: Db; id: values.Ref }): Message {
-  return toMessage(findMessageRow(options));
-}
-
-function post(options: Context & { body: string; by?: string; to?: string[]; replyTo?: number }): Message {
-  const { db, now, body, by, to = [], replyTo } = options;
-  const mentions = unique([...mentionsIn(body), ...to]);
-  const row = { uid: newUid(), body, by, mentions, replyTo, readBy: [], announcedTo: [], createdAt: now };
-  const message = toMessage(db.insert(messages).values(row).returning().get());
-  recordEvent({ ...options, kind: "messaged", author: { by }, messageId: message.id, text: body });
-  return message;
+/** A notice has done its job once everybody whom it mentions has read it, so it then leaves the board. */
+function asRead({ message, by, now }: { message: Message; by: string; now: string }): Partial<Message> {
+  const readBy = [...message.readBy, by].sort();
+  const isDelivered = message.notice !== null && message.mentions.every((name) => readBy.includes(name));
+  return { readBy, ...(isDelivered && { resolvedAt: message.resolvedAt ?? now }) };
 }
 
 function change(
@@ -134,9 +126,4 @@ function change(
   const changes = diff({ before: message, after: patch });
   recordEvent({ ...options, kind, author: { by }, messageId: message.id, changes });
   return { ...message, ...patch };
-}
-
-function toMessage(row: typeof messages.$inferSelect): Message {
-  const { announcedTo: _, ...message } = row;
-  return message;
 }

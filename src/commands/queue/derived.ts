@@ -2,12 +2,20 @@ import type { Db } from "../../db/queries";
 import { links } from "../../db/schema/derived";
 import { taskCounts } from "../../db/schema/task-counts";
 import { tasks } from "../../db/schema/tasks";
-import { recordFrom } from "../../lib/collections";
-import { type Counts, STATUSES, type Status, type Task, waitingForOf } from "../../model";
+import { recordFrom, subset } from "../../lib/collections";
+import { type Counts, type Readiness, STATUSES, type Status } from "../../model";
 import { recordEvent } from "../events/record";
 import { defineOperation } from "../operation";
 import { clearIndex } from "../search/text-index";
-import { readinessChange, storeLinks, storeWaitingFor } from "../tasks/prerequisites";
+import { storeLinks } from "../tasks/links";
+import {
+  hasReadiness,
+  type Placed,
+  READINESS,
+  readinessAmong,
+  readinessEvent,
+  storeReadiness,
+} from "../tasks/readiness";
 import { countTasks } from "./status";
 
 /** Counts, readiness and links are stored to keep commands quick. These check them against the tasks. */
@@ -35,33 +43,31 @@ export const rebuildDerived = defineOperation({
     db.insert(taskCounts)
       .values(STATUSES.map((status) => ({ status, count: counts[status] })))
       .run();
-    for (const { task, waitingFor } of wrong) {
+    for (const { task, readiness } of wrong) {
       storeLinks({ db, ...task });
-      storeWaitingFor({ db, id: task.id, waitingFor });
-      const change = readinessChange({ task, waitingFor });
-      if (change) recordEvent({ ...context, author: {}, ...change });
+      storeReadiness({ db, id: task.id, ...readiness });
+      const event = readinessEvent({ task, readiness });
+      if (event) recordEvent({ ...context, author: {}, ...event });
     }
     clearIndex({ db });
     return { repaired: drift };
   },
 });
 
-type Stored = Pick<Task, "id" | "status" | "after" | "waitingFor">;
-
 function survey({ db }: { db: Db }): {
   drift: Drift;
   counts: Counts;
-  wrong: { task: Stored; waitingFor: number[] }[];
+  wrong: { task: Placed & Readiness; readiness: Readiness }[];
 } {
-  const { id, status, after, waitingFor } = tasks;
-  const rows = db.select({ id, status, after, waitingFor }).from(tasks).orderBy(id).all();
-  const statuses = new Map(rows.map((task) => [task.id, task.status]));
+  const columns = subset(tasks, ["id", "status", "after", "parent", ...READINESS]);
+  const rows = db.select(columns).from(tasks).orderBy(tasks.id).all();
+  const readinessOfTask = readinessAmong(new Map(rows.map((task) => [task.id, task])));
   const linked = Map.groupBy(db.select().from(links).orderBy(links.afterId).all(), ({ taskId }) => taskId);
   const wrong = rows
-    .map((task) => ({ task, waitingFor: waitingForOf(task.after, (other) => statuses.get(other)) }))
-    .filter(({ task, waitingFor }) => {
+    .map((task) => ({ task, readiness: readinessOfTask(task) }))
+    .filter(({ task, readiness }) => {
       const linkedTo = linked.get(task.id)?.map(({ afterId }) => afterId) ?? [];
-      return waitingFor.join() !== task.waitingFor.join() || linkedTo.join() !== task.after.join();
+      return !hasReadiness({ task, readiness }) || linkedTo.join() !== task.after.join();
     });
   const counts = recordFrom(STATUSES, (state) => rows.filter((task) => task.status === state).length);
   const stored = countTasks({ db });

@@ -6,12 +6,13 @@ import { tasks } from "../../db/schema/tasks";
 import { optional, required } from "../../input/fields";
 import * as values from "../../input/values";
 import { unique } from "../../lib/collections";
-import type { Task } from "../../model";
+import { STATUSES, type Task } from "../../model";
 import { newestDecisions } from "../decisions/decisions";
 import { currentCursor } from "../events/activity";
-import { selectMessages } from "../messages/messages";
+import { selectMessages } from "../messages/rows";
 import { defineOperation } from "../operation";
 import { offset } from "../paging";
+import { matchingTasks, staleFilter, taskFilters } from "../tasks/list";
 import { selectTasks } from "../tasks/rows";
 import { DECISIONS, MESSAGES, type Passage, type Source, TASKS } from "./sources";
 import { fold, matchingIds, updateIndex } from "./text-index";
@@ -30,6 +31,13 @@ export interface SearchResults {
 const BEFORE = 30;
 const EXCERPT = 120;
 
+const filterFields = {
+  ...taskFilters,
+  all: { ...taskFilters.all, about: "Tasks in any state (the default)" },
+  status: { ...taskFilters.status, about: `Any of ${STATUSES.join(", ")}, or active` },
+  ...staleFilter,
+};
+
 export const search = defineOperation({
   name: "search",
   summary: "Find tasks, messages and decisions by their text, finished ones too",
@@ -37,16 +45,22 @@ export const search = defineOperation({
   upkeep: updateIndex,
   input: {
     text: required(values.words, "Words that must all appear, in any order or letter case"),
+    ...filterFields,
     limit: optional(values.count, "The newest this many of each kind (default 20)"),
     offset,
   },
   run({ input, ...context }): SearchResults {
     const { db } = context;
-    const { limit = 20, offset = 0 } = input;
-    const words = wordsOf(input.text);
+    const { text, limit = 20, offset = 0, ...filters } = input;
+    const words = wordsOf(text);
+    const where = matchingTasks({ ...context, filters: { all: !filters.status, ...filters } });
     let more = false;
     const find = <T extends { id: number }>(source: Source, load: (ids: number[]) => T[]): Hit<T>[] => {
-      const ids = matchingIds({ db, source, words, limit: offset + limit + 1 }).slice(offset);
+      // A filter is about tasks, so nothing else can pass it.
+      if (where && source !== TASKS) return [];
+      const ids = matchingIds({ db, source, words, taskFilter: where, limit: offset + limit + 1 }).slice(
+        offset,
+      );
       more ||= ids.splice(limit).length > 0;
       if (ids.length === 0) return [];
       const passages = source.passages({ db, ids });

@@ -1,4 +1,4 @@
-import { and, isNotNull, or, sql } from "drizzle-orm";
+import { and, isNotNull, isNull, or, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { among, type Db } from "../../db/queries";
 import { decisions } from "../../db/schema/decisions";
@@ -7,7 +7,7 @@ import { messages } from "../../db/schema/messages";
 import { tasks } from "../../db/schema/tasks";
 import { fieldsWith, holdsOf, TASK_FIELDS } from "../../input/task-fields";
 import { isRecord, recordFrom } from "../../lib/collections";
-import type { EventKind } from "../../model";
+import { type EventKind, PLAN_LISTS } from "../../model";
 
 export interface Passage {
   field: string;
@@ -58,6 +58,7 @@ export const TASKS: Source = {
       .where(
         and(
           among(events.taskId, ids),
+          isNull(events.messageId),
           or(isNotNull(events.text), ...Object.values(versions).map((version) => isNotNull(version))),
         ),
       )
@@ -73,22 +74,36 @@ export const TASKS: Source = {
   },
 };
 
-export const MESSAGES = plainSource({ base: SPAN, subject: events.messageId, text: messages.body });
+/** A notice only repeats what its task's history holds. */
+export const MESSAGES = plainSource({
+  base: SPAN,
+  subject: events.messageId,
+  text: messages.body,
+  where: isNull(messages.notice),
+});
 export const DECISIONS = plainSource({ base: 2 * SPAN, subject: events.decisionId, text: decisions.text });
 export const SOURCES = [TASKS, MESSAGES, DECISIONS];
 
 /** For records that have one text. */
-function plainSource({ text, ...source }: Omit<Source, "passages"> & { text: SQLiteColumn }): Source {
+function plainSource({
+  text,
+  where,
+  ...source
+}: Omit<Source, "passages"> & { text: SQLiteColumn; where?: SQL }): Source {
   const table = text.table as typeof messages | typeof decisions;
   const passages: Source["passages"] = ({ db, ids }) => {
-    const rows = db.select({ id: table.id, text }).from(table).where(among(table.id, ids)).all();
+    const rows = db
+      .select({ id: table.id, text })
+      .from(table)
+      .where(and(among(table.id, ids), where))
+      .all();
     return new Map(rows.map((row) => [row.id, passagesOf({ [text.name]: String(row.text) })]));
   };
   return { ...source, passages };
 }
 
 function textOf(value: unknown): string {
-  return isRecord(value) ? Object.values(value).flat().join("\n") : String(value ?? "");
+  return isRecord(value) ? PLAN_LISTS.flatMap((list) => value[list]).join("\n") : String(value ?? "");
 }
 
 function passagesOf(texts: Record<string, string | null>): Passage[] {

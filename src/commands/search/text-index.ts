@@ -3,6 +3,7 @@ import type { Connection } from "../../db/connection";
 import { among, type Db } from "../../db/queries";
 import { searchProgress } from "../../db/schema/derived";
 import { events } from "../../db/schema/events";
+import { tasks } from "../../db/schema/tasks";
 import { PigeonError } from "../../errors";
 import { unique } from "../../lib/collections";
 import { currentCursor } from "../events/activity";
@@ -20,9 +21,10 @@ const EVENTS_PER_WRITE = 30_000;
 const MAX_TRIGRAMS = 24;
 const RARE = 1000;
 
-/** The spelling under which texts are compared. */
+/** The spelling under which texts are compared: without case, and without the accents of Latin and Greek. */
 export function fold(text: string): string {
-  return text.normalize("NFKC").toLowerCase().replaceAll("ς", "σ").replaceAll("\0", " ");
+  const lower = text.normalize("NFKD").toLowerCase().replaceAll("ς", "σ").replaceAll("\0", " ");
+  return lower.replace(/([a-zα-ω])[\u0300-\u036f]+/g, "$1").normalize();
 }
 
 /** The newest records of a source that hold every word. */
@@ -30,12 +32,21 @@ export function matchingIds(options: {
   db: Db;
   source: Source;
   words: readonly string[];
+  taskFilter?: SQL;
   limit: number;
 }): number[] {
-  const { db, source, words, limit } = options;
+  const { db, source, words, taskFilter, limit } = options;
   if (words.length === 0) return [];
   const changed = changedIds({ db, source, after: indexedCursor({ db }) });
-  const direct = [...source.passages({ db, ids: changed })].flatMap(([id, passages]) => {
+  const passing = taskFilter
+    ? db
+        .select({ id: tasks.id })
+        .from(tasks)
+        .where(and(among(tasks.id, changed), taskFilter))
+        .all()
+        .map(({ id }) => id)
+    : changed;
+  const direct = [...source.passages({ db, ids: passing })].flatMap(([id, passages]) => {
     const text = documentOf(passages);
     return words.every((word) => text.includes(word)) ? id : [];
   });
@@ -46,6 +57,8 @@ export function matchingIds(options: {
     sql`instr(text, ${words[0]})`,
     sql`not exists (select 1 from json_each(${JSON.stringify(words)}) where instr(search_index.text, value) = 0)`,
     sql`not ${among(sql`rowid - ${source.base}`, changed)}`,
+    taskFilter &&
+      sql`exists (select 1 from ${tasks} where ${tasks.id} = search_index.rowid and ${taskFilter})`,
   );
   const indexed = db.values<[number]>(
     sql`select rowid from search_index where ${where} order by rowid desc limit ${limit}`,

@@ -1,66 +1,100 @@
+import { and, eq } from "drizzle-orm";
+import { isActive, tasks } from "../../db/schema/tasks";
 import { PigeonError } from "../../errors";
-import { MOVES, type MoveName, reached, type Status, type Task } from "../../model";
+import { idList, MOVES, type MoveName, reached, STATES, type Status, type Task } from "../../model";
 import type { Author } from "../events/record";
 import type { Context } from "../operation";
 import { changeTask, type TaskPatch } from "./change";
-import { updateDependents } from "./prerequisites";
+import { dependentIds } from "./links";
+import { refreshReadiness } from "./readiness";
+import { selectTasks } from "./rows";
+import { tellBlocked, tellOfMove } from "./tell";
 
-/** `overrode` names the owner when the move went through on somebody else's claim. */
 export interface Moved {
   task: Task;
+  /** The owner, when the move went through on somebody else's claim. */
   overrode?: string;
-  /** From `done`: the tasks that were waiting only for this one. */
+  /** From `done` and `cancel`: the tasks that were waiting only for this one. */
   freed?: Task[];
+  /** From `done`: the blocked tasks that can now go on, if there are any. */
+  unblocked?: Task[];
   alreadyDone?: true;
 }
 
-export type MoveInput = Author & Partial<Pick<Task, "note" | "blockedBy">> & { force?: boolean };
+export type MoveInput = Author &
+  Partial<Pick<Task, "note" | "blockedBy" | "duplicateOf">> & { force?: boolean };
 
-/** Makes a move as the table of moves describes it, and tells the task's dependents. */
+/** Makes a move as the table of moves describes it, and tells the tasks and people that it concerns. */
 export function applyMove(
   options: Context & { move: MoveName; task: Task; input: MoveInput; text?: string },
 ): Moved {
-  const { move, task, input, ...context } = options;
+  const { move, task, input, text, ...context } = options;
   const { from, to, owner, guarded, event } = MOVES[move];
   if (!from.includes(task.status)) throw wrongState({ move, task });
-  const overridden = guarded && checkOwner({ task, input });
+  const overridden = guarded && checkOwner({ ...context, task, input });
+  if (to === "done" && task.childrenOpen > 0 && !input.force) throw openChildren({ ...context, move, task });
   const patch = (at: string): TaskPatch => ({
     status: to,
     ...(owner === "caller" && { claimedBy: input.by ?? null }),
-    ...(owner === "cleared" && { claimedBy: null, claimedAt: null }),
+    ...(owner === "cleared" && { claimedBy: null, claimedAt: null, submittedAt: null }),
     note: input.note,
     ...(to === "blocked" ? { blockedBy: input.blockedBy } : { blockedBy: null, blockedAt: null }),
+    ...(to === "cancelled" ? { duplicateOf: input.duplicateOf } : { duplicateOf: null, cancelledAt: null }),
     doneAt: null,
     ...(to !== task.status && reached(to, at)),
   });
-  const moved = changeTask({ ...context, task, kind: event, author: input, patch });
-  const freed =
-    to === "done" || task.status === "done"
-      ? updateDependents({ ...context, task: moved, author: input })
-      : [];
-  return { task: moved, ...overridden, ...(to === "done" && { freed }) };
+  const moved = changeTask({ ...context, task, kind: event, author: input, text, patch });
+  if (moved.status !== task.status || moved.note !== task.note)
+    tellOfMove({ ...context, move, task: moved, input });
+  if (STATES[task.status].active && STATES[to].active) return { task: moved, ...overridden };
+
+  const waiting = [...dependentIds({ ...context, id: task.id }), task.parent];
+  const freed = refreshReadiness({ ...context, ids: waiting, author: input });
+  if (STATES[to].active) return { task: moved };
+  const told = to === task.status ? [] : tellBlocked({ ...context, blocker: moved, by: input.by });
+  return { task: moved, ...overridden, freed, ...(to === "done" && told.length > 0 && { unblocked: told }) };
 }
 
 /** A named caller cannot move somebody else's claim by accident, such as its successor's. */
-export function checkOwner({ task, input }: { task: Task; input: MoveInput }): Pick<Moved, "overrode"> {
+export function checkOwner(options: Context & { task: Task; input: MoveInput }): Pick<Moved, "overrode"> {
+  const { task, input, caller } = options;
   const owner = task.claimedBy;
   if (owner === null || owner === input.by) return {};
-  if (!input.by || input.force) return { overrode: owner };
+  if (!input.by || caller.nameFrom === "config" || input.force) return { overrode: owner };
   const message = `Task ${task.id} is ${owner}'s claim, not ${input.by}'s.`;
   throw new PigeonError("conflict", message, "Leave it to them, or add --force.", ["force"]);
 }
 
+export function openChildren(options: Context & { move: MoveName; task: Task }): PigeonError {
+  const { move, task } = options;
+  const open = selectTasks({ ...options, where: and(eq(tasks.parent, task.id), isActive), limit: 10 });
+  const rest = task.childrenOpen > open.length ? ` +${task.childrenOpen - open.length}` : "";
+  const message = `Cannot ${verbFor(move)} task ${task.id}: it has open children, ${idList(open.map(({ id }) => id))}${rest}.`;
+  return new PigeonError("conflict", message, "Finish or cancel those first, or add --force.", ["force"]);
+}
+
 export function wrongState({ move, task }: { move: MoveName; task: Task }): PigeonError {
   const { id, status, claimedBy } = task;
-  const owner = claimedBy ? ` ${status === "blocked" ? "and belongs to" : "by"} ${claimedBy}` : "";
+  const owner =
+    claimedBy && status !== "cancelled"
+      ? ` ${status === "blocked" || status === "review" ? "and belongs to" : "by"} ${claimedBy}`
+      : "";
   const held = `\`pigeon claim\` takes the next free task; \`pigeon release ${id}\` frees this one.`;
+  const closed = `\`pigeon reopen ${id}\` makes it pending again.`;
   const hints: Partial<Record<Status, string>> = {
-    done: `\`pigeon reopen ${id}\` makes it pending again.`,
+    review: `\`pigeon done ${id}\` accepts it; \`pigeon reopen ${id} --note WHY\` sends it back to its owner.`,
+    done: closed,
+    cancelled: closed,
     ...(move === "claim" && { claimed: held, blocked: held }),
+    ...(move === "submit" && { pending: `\`pigeon claim ${id}\` takes it first.` }),
   };
   return new PigeonError(
     "conflict",
-    `Cannot ${move} task ${id}: it is ${move === "claim" ? "already " : ""}${status}${owner}.`,
+    `Cannot ${verbFor(move)} task ${id}: it is ${move === "claim" ? "already " : ""}${status === "review" ? "in " : ""}${status}${owner}.`,
     hints[status] ?? `\`pigeon show ${id}\` shows its history.`,
   );
+}
+
+function verbFor(move: MoveName): string {
+  return MOVES[move].label.toLowerCase();
 }

@@ -1,11 +1,11 @@
 import { required, text } from "../../input/fields";
-import { type ListedTask, parseTaskList } from "../../input/task-list";
+import { parseTaskList } from "../../input/task-list";
 import { duration, timeBefore } from "../../input/time";
 import * as values from "../../input/values";
 import type { Task } from "../../model";
 import { defineOperation } from "../operation";
 import { applyMove } from "./apply-move";
-import { createTask, taskDetails } from "./edit";
+import { createTasks, taskDetails } from "./edit";
 import { note } from "./moves";
 import { idleSince, selectTasks } from "./rows";
 
@@ -22,9 +22,7 @@ export const addTasks = defineOperation({
     ...taskDetails,
   },
   run({ input: { list, ...details }, ...context }): { tasks: Task[] } {
-    const create = ({ title, done }: ListedTask): Task =>
-      createTask({ ...context, input: { title, ...details }, done });
-    return { tasks: parseTaskList(list).map(create) };
+    return { tasks: createTasks({ ...context, details, listed: parseTaskList(list) }) };
   },
 });
 

@@ -4,6 +4,7 @@ import { withoutUndefined } from "../../lib/collections";
 import type { Task, TaskRow } from "../../model";
 import { type Author, diff, laterThan, type NewEvent, recordEvent } from "../events/record";
 import type { Context } from "../operation";
+import { taskReader } from "./rows";
 
 export type TaskPatch = Partial<Omit<TaskRow, "id" | "uid" | "createdAt" | "updatedAt">>;
 
@@ -19,5 +20,5 @@ export function changeTask(
     .where(eq(tasks.id, task.id))
     .run();
   recordEvent({ ...options, now, taskId: task.id, changes: diff({ before: task, after: patch }) });
-  return { ...task, ...patch, updatedAt: now, stale: false };
+  return taskReader(options)({ ...task, ...patch, updatedAt: now });
 }

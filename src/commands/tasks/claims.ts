@@ -1,32 +1,45 @@
-import { and, eq } from "drizzle-orm";
-import { events } from "../../db/schema/events";
+import { and, desc, eq } from "drizzle-orm";
+import type { Db } from "../../db/queries";
+import { type Activity, events } from "../../db/schema/events";
 import { isReady } from "../../db/schema/tasks";
 import { invalid, PigeonError } from "../../errors";
 import { choice, optional, required, toggle } from "../../input/fields";
 import * as values from "../../input/values";
+import { subset } from "../../lib/collections";
 import { idList, MOVES, type Task } from "../../model";
 import { selectActivity } from "../events/activity";
+import { findTaskRow } from "../find";
 import { type Context, defineOperation } from "../operation";
-import { applyMove, type Moved, wrongState } from "./apply-move";
+import { applyMove, type Moved, openChildren, wrongState } from "./apply-move";
 import { changeTask, type TaskPatch } from "./change";
 import { note } from "./moves";
-import { findTask, hasLabel, ordering, selectTasks, taskId } from "./rows";
+import { findTask, hasLabel, offeredTasks, ordering, selectTasks, taskId } from "./rows";
+
+/** With what a worker needs in order to start without a second call. Each is absent if there is none. */
+export interface Claimed extends Moved {
+  partOf?: Pick<Task, "id" | "title">;
+  /** The latest few, oldest first. */
+  comments?: Pick<Activity, "by" | "at" | "text">[];
+  moreComments?: true;
+}
+
+const LATEST_COMMENTS = 3;
 
 export const claimTask = defineOperation({
   name: "claimTask",
-  summary: "Claim the oldest ready task, or one by id",
+  summary: "Claim the oldest ready task, yours first, or one by id",
   writes: true,
   policy: "claim",
   input: {
     id: optional(values.ref, "The task's id or uid; omit for the next one", { role: "task" }),
     label: optional(values.labels, "Only a task with all of these labels"),
     order: optional(choice(["oldest", "priority"]), "priority takes the most urgent first (default oldest)"),
-    force: optional(toggle, "Claim this id even though its prerequisites are unfinished"),
+    force: optional(toggle, "Claim this id even if it is not ready, or is meant for somebody else"),
     note,
     ...values.author,
   },
-  run({ input, ...context }): Moved {
-    const { id, label, order } = input;
+  run({ input, ...context }): Claimed {
+    const { id, label, order, by } = input;
     if (id === undefined ? input.force : (label ?? order)) {
       throw invalid(
         input.force && id === undefined
@@ -36,14 +49,11 @@ export const claimTask = defineOperation({
       );
     }
     // The write lock is held from before this read, so no other process can take the same task.
-    const task = id === undefined ? nextTask({ ...context, label, order }) : findTask({ ...context, id });
+    const task = id === undefined ? nextTask({ ...context, label, order, by }) : findTask({ ...context, id });
     const owned = task.status !== "pending" && task.claimedBy !== null && task.claimedBy !== input.by;
     if (owned || !MOVES.claim.from.includes(task.status)) throw wrongState({ move: "claim", task });
-    if (task.waitingFor.length > 0 && !input.force) {
-      const message = `Cannot claim task ${task.id}: it waits for ${idList(task.waitingFor)}.`;
-      throw new PigeonError("conflict", message, "Finish those first, or add --force.", ["force"]);
-    }
-    return applyMove({ ...context, move: "claim", task, input });
+    if (!input.force) refuseUnlessFree({ ...context, task, by });
+    return { ...applyMove({ ...context, move: "claim", task, input }), ...background({ ...context, task }) };
   },
 });
 
@@ -75,13 +85,42 @@ export const undoClaim = defineOperation({
   },
 });
 
-function nextTask(options: Context & { label?: string[]; order?: "oldest" | "priority" }): Task {
-  const where = and(isReady, ...(options.label ?? []).map(hasLabel));
-  const [task] = selectTasks({ ...options, where, orderBy: ordering(options.order), limit: 1 });
+function refuseUnlessFree(options: Context & { task: Task; by?: string }): void {
+  const { task, by } = options;
+  const refusal = (cause: string, fix: string): PigeonError =>
+    new PigeonError("conflict", `Cannot claim task ${task.id}: it ${cause}.`, `${fix}, or add --force.`, [
+      "force",
+    ]);
+  if (task.waitingFor.length > 0) throw refusal(`waits for ${idList(task.waitingFor)}`, "Finish those first");
+  if (task.childrenOpen > 0) throw openChildren({ ...options, move: "claim" });
+  // Whoever already owns a blocked task is only resuming it.
+  if (task.assignee !== null && task.assignee !== by && task.claimedBy === null)
+    throw refusal(`is meant for ${task.assignee}`, by ? "Leave it to them" : "Give your name with --by");
+}
+
+function background({ db, task }: { db: Db; task: Task }): Omit<Claimed, keyof Moved> {
+  const comments = db
+    .select({ by: events.by, at: events.at, text: events.text })
+    .from(events)
+    .where(and(eq(events.taskId, task.id), eq(events.kind, "commented")))
+    .orderBy(desc(events.at), desc(events.id))
+    .limit(LATEST_COMMENTS + 1)
+    .all();
+  return {
+    ...(task.parent !== null && { partOf: subset(findTaskRow({ db, id: task.parent }), ["id", "title"]) }),
+    ...(comments.length > 0 && { comments: comments.slice(0, LATEST_COMMENTS).reverse() }),
+    ...(comments.length > LATEST_COMMENTS && { moreComments: true }),
+  };
+}
+
+function nextTask(options: Context & { label?: string[]; order?: "oldest" | "priority"; by?: string }): Task {
+  const where = and(...(options.label ?? []).map(hasLabel));
+  const [task] = offeredTasks({ ...options, where, orderBy: ordering(options.order), limit: 1 });
   if (task) return task;
+  const [anothers] = selectTasks({ ...options, where: and(isReady, where), limit: 1 });
   throw new PigeonError(
     "nothing_to_claim",
-    `No task ${options.label?.length ? `labelled ${options.label} ` : ""}is ready to claim.`,
+    `No task ${options.label?.length ? `labelled ${options.label} ` : ""}is ready to claim${anothers ? ", except those meant for somebody else" : ""}.`,
     "`pigeon list` shows the queue.",
   );
 }

@@ -1,18 +1,22 @@
-import { placeholders, preparedOnce } from "../../db/queries";
+import { type Db, placeholders, preparedOnce } from "../../db/queries";
 import { tasks } from "../../db/schema/tasks";
 import { newUid } from "../../db/uid";
 import { invalid, PigeonError, quote, within } from "../../errors";
 import { flagOf, optional, type Parsed, required } from "../../input/fields";
 import { BLANK_TASK, EDIT_INPUTS, EDITABLE } from "../../input/task-fields";
+import type { ListedTask } from "../../input/task-list";
 import { time } from "../../input/time";
 import type { Ref } from "../../input/values";
 import * as values from "../../input/values";
-import { unique } from "../../lib/collections";
+import { ascending, unique } from "../../lib/collections";
 import type { Task } from "../../model";
-import { diff, recordEvent } from "../events/record";
+import { type Author, diff, recordEvent } from "../events/record";
+import { findTaskRow } from "../find";
 import { type Context, defineOperation } from "../operation";
-import { changeTask } from "./change";
-import { refuseCycle, resolvePrerequisites, storeLinks } from "./prerequisites";
+import { changeTask, type TaskPatch } from "./change";
+import { refuseCycle } from "./cycles";
+import { childIds, storeLinks } from "./links";
+import { readinessOf, refreshReadiness } from "./readiness";
 import { findTask, taskId, taskReader } from "./rows";
 
 const { title: newTitle, ...details } = EDIT_INPUTS;
@@ -35,13 +39,14 @@ export const addTask = defineOperation({
   policy: "add",
   input: { title: required(values.title, "What needs doing"), ...taskDetails },
   run({ input, ...context }): { task: Task } {
-    return { task: createTask({ ...context, input }) };
+    const [task] = createTasks({ ...context, details: input, listed: [{ title: input.title, done: false }] });
+    return { task: task as Task };
   },
 });
 
 export const updateTask = defineOperation({
   name: "updateTask",
-  summary: "Edit a task's title, URL, note, priority, labels or prerequisites",
+  summary: "Edit a task's texts, priority, labels, prerequisites, parent or assignee",
   writes: true,
   policy: "update",
   input: {
@@ -68,7 +73,7 @@ export const updateTask = defineOperation({
       const message = `Task ${task.id} has changed: its updatedAt is ${task.updatedAt}, not ${ifUnchanged}.`;
       throw new PigeonError("conflict", message, `Read it again with \`pigeon show ${task.id} --json\`.`);
     }
-    const { addLabel, removeLabel, addAfter, removeAfter, after, ...plain } = given;
+    const { addLabel, removeLabel, addAfter, removeAfter, after, parent, ...plain } = given;
     const idsOf = (refs: Ref[] = []): number[] => refs.map((ref) => findTask({ ...context, id: ref }).id);
     const labels =
       (addLabel ?? removeLabel) &&
@@ -89,16 +94,45 @@ export const updateTask = defineOperation({
             read: values.prerequisites.read,
           })
         : after;
-    const order = refs && resolvePrerequisites({ ...context, refs });
-    const edits = { ...plain, ...(labels && { labels }), ...order };
+    const edits = {
+      ...plain,
+      ...(labels && { labels }),
+      ...resolveLinks({ ...context, after: refs, parent }),
+    };
     if (Object.keys(diff({ before: task, after: edits })).length === 0 && !intent) return { task };
-    if (order) {
-      refuseCycle({ ...context, id: task.id, after: order.after });
-      storeLinks({ ...context, id: task.id, after: order.after });
-    }
-    return { task: changeTask({ ...context, task, kind: "updated", author: input, patch: () => edits }) };
+    return { task: editTask({ ...context, task, edits, author: input }) };
   },
 });
+
+/** Records an edit. A change of prerequisites or parent is checked, and passed on to the task's relatives. */
+export function editTask(options: Context & { task: Task; edits: TaskPatch; author: Author }): Task {
+  const { task, edits, ...context } = options;
+  const change = (patch: TaskPatch): Task =>
+    changeTask({ ...context, task, kind: "updated", patch: () => patch });
+  if (edits.after === undefined && edits.parent === undefined) return change(edits);
+  const { db } = context;
+  const edited = change({ ...edits, ...readinessOf({ db, task: { ...task, ...edits } }) });
+  storeLinks({ db, ...edited });
+  refuseCycle({ db, id: task.id });
+  refreshReadiness({ ...context, ids: [task.parent, edited.parent, ...childIds({ db, id: task.id })] });
+  return edited;
+}
+
+function resolveLinks({
+  db,
+  after,
+  parent,
+}: {
+  db: Db;
+  after?: Ref[];
+  parent?: Ref | null;
+}): Partial<Pick<Task, "after" | "parent">> {
+  const idOf = (id: Ref): number => findTaskRow({ db, id }).id;
+  return {
+    ...(after && { after: unique(after.map(idOf)).sort(ascending) }),
+    ...(parent !== undefined && { parent: parent === null ? null : idOf(parent) }),
+  };
+}
 
 /** The list as it is under the write lock, with these items added and those taken off, in any letter case. */
 function amended<Item extends Ref>(options: {
@@ -117,24 +151,34 @@ function amended<Item extends Ref>(options: {
   return within(`--add-${flag}`, () => read(unique([...list, ...add]).filter((item) => !isRemoved(item))));
 }
 
-export function createTask(
-  options: Context & { input: Parsed<typeof taskDetails> & { title: string }; done?: boolean },
-): Task {
-  const { db, now, project, input, done } = options;
-  const { by, intent, after: refs = [], ...given } = input;
-  const { after, waitingFor } = resolvePrerequisites({ db, now, project, refs });
-  const stated = {
-    status: done ? "done" : BLANK_TASK.status,
-    priority: BLANK_TASK.priority,
-    ...given,
-    after,
-  };
-  const times = { createdAt: now, updatedAt: now, doneAt: done ? now : null };
-  const task = taskReader(options)(
-    insertTask(db).get({ ...BLANK_TASK, uid: newUid(), ...stated, waitingFor, ...times }),
-  );
-  if (after.length > 0) storeLinks({ db, id: task.id, after });
-  const changes = diff({ before: { ...BLANK_TASK, status: null, priority: null }, after: stated });
-  recordEvent({ db, now, project, kind: "added", author: { by, intent }, taskId: task.id, changes });
-  return task;
+/** Adds tasks that differ only in their titles, and in whether they are already done. */
+export function createTasks(
+  options: Context & { details: Parsed<typeof taskDetails>; listed: readonly ListedTask[] },
+): Task[] {
+  const { db, now, details, listed } = options;
+  const { by, intent, after, parent, ...given } = details;
+  const placed = { after: [], parent: null, ...resolveLinks({ db, after, parent }) };
+  const readiness = readinessOf({ db, task: placed });
+  const toTask = taskReader(options);
+  const created = listed.map(({ title, done }) => {
+    const stated = {
+      status: done ? "done" : BLANK_TASK.status,
+      priority: BLANK_TASK.priority,
+      title,
+      ...given,
+      ...placed,
+    };
+    const times = { createdAt: now, updatedAt: now, doneAt: done ? now : null };
+    const task = toTask(
+      insertTask(db).get({ ...BLANK_TASK, uid: newUid(), ...stated, ...readiness, ...times }),
+    );
+    if (task.after.length > 0) storeLinks({ db, ...task });
+    const changes = diff({ before: { ...BLANK_TASK, status: null, priority: null }, after: stated });
+    recordEvent({ db, now, kind: "added", author: { by, intent }, taskId: task.id, changes });
+    return task;
+  });
+  // Nothing comes after a new task, so only one with both kinds of link can close a cycle.
+  if (created[0] && placed.parent !== null && placed.after.length > 0) refuseCycle({ db, id: created[0].id });
+  refreshReadiness({ ...options, ids: [placed.parent], author: details });
+  return created;
 }

@@ -1,4 +1,4 @@
-import { count, gt, min, sql } from "drizzle-orm";
+import { and, count, gt, min, ne, sql } from "drizzle-orm";
 import { tasks } from "../../db/schema/tasks";
 import { optional } from "../../input/fields";
 import * as values from "../../input/values";
@@ -20,7 +20,7 @@ export const listLabels = defineOperation({
     const groups = db
       .select({ labels: tasks.labels, total: count(), done: sql<number>`sum(${tasks.status} = 'done')` })
       .from(tasks)
-      .where(gt(tasks.labels, []))
+      .where(and(gt(tasks.labels, []), ne(tasks.status, "cancelled")))
       .groupBy(tasks.labels)
       .orderBy(min(tasks.id))
       .all();

@@ -1,24 +1,32 @@
-import { and, eq, inArray, type SQL } from "drizzle-orm";
+import { and, desc, eq, inArray, or, type SQL } from "drizzle-orm";
 import { isActive, isReady, tasks } from "../../db/schema/tasks";
 import { invalid } from "../../errors";
 import { choice, optional, type Parsed, toggle } from "../../input/fields";
 import * as values from "../../input/values";
-import { ACTIVE_STATUSES, STATUSES, type Status, type Task } from "../../model";
+import { ACTIVE_STATUSES, STATES, STATUSES, type Status, type Task } from "../../model";
 import { currentCursor } from "../events/activity";
-import { defineOperation } from "../operation";
+import { findTaskRow } from "../find";
+import { type Context, defineOperation } from "../operation";
 import { offset, page } from "../paging";
+import { neededName } from "../requirements";
 import { hasLabel, idleSince, ordering, selectTasks, staleSince } from "./rows";
 
 export const taskFilters = {
-  all: optional(toggle, "Include done tasks"),
-  status: optional(values.statuses, "Any of pending, claimed, blocked, done, or active (the default)"),
+  all: optional(toggle, "Include done and cancelled tasks"),
+  status: optional(values.statuses, `Any of ${STATUSES.join(", ")}, or active (the default)`),
   label: optional(values.labels, "Only tasks with all of these labels"),
   claimedBy: optional(values.name, "Only this owner's tasks"),
+  assignee: optional(values.name, "Only tasks that are meant for this name", { flag: "for" }),
+  mine: optional(toggle, "Only what you hold or were given"),
+  parent: optional(values.ref, "Only this task's children"),
   priority: optional(values.priorities, "Only these priorities"),
-  ready: optional(toggle, "Only what can be claimed now"),
+  ready: optional(toggle, "Only pending tasks that nothing holds up"),
+  by: values.by,
 };
 
-export type TaskFilters = Parsed<typeof taskFilters>;
+export const staleFilter = { stale: optional(toggle, "Only stale claims") };
+
+export type TaskFilters = Parsed<typeof taskFilters & typeof staleFilter>;
 
 export interface TaskList {
   tasks: Task[];
@@ -37,15 +45,17 @@ export const listTasks = defineOperation({
       choice(["oldest", "priority", "finished"]),
       "finished puts the latest to be done first (default oldest)",
     ),
-    stale: optional(toggle, "Only stale claims"),
+    ...staleFilter,
     limit: optional(values.count, "At most this many"),
     offset,
   },
   run({ input, ...context }): TaskList {
-    const where = and(matchingTasks(input), input.stale ? idleSince(staleSince(context)) : undefined);
+    const where = matchingTasks({ ...context, filters: input });
+    const closedAt = input.status?.join() === "cancelled" ? tasks.cancelledAt : tasks.doneAt;
+    const orderBy = input.order === "finished" ? desc(closedAt) : ordering(input.order);
     const { items, more } = page({
       ...input,
-      select: (range) => selectTasks({ ...context, where, orderBy: ordering(input.order), ...range }),
+      select: (range) => selectTasks({ ...context, where, orderBy, ...range }),
     });
     return { tasks: items, more, cursor: currentCursor(context) };
   },
@@ -57,23 +67,41 @@ function visibleStatuses(filters: TaskFilters): readonly Status[] {
   return filters.status ?? (filters.all ? STATUSES : ACTIVE_STATUSES);
 }
 
-/** The fields that `matchingTasks` looks at. */
-export const FILTERED_IN_TASKS = ["status", "priority", "labels", "claimedBy", "waitingFor"] as const;
+/** The fields that `matchingTasks` looks at, unless it is asked for stale claims. */
+export const FILTERED_IN_TASKS = [
+  "status",
+  "priority",
+  "labels",
+  "claimedBy",
+  "assignee",
+  "parent",
+  "waitingFor",
+  "childrenOpen",
+] as const;
 
-export function matchingTasks(filters: TaskFilters): SQL | undefined {
+export function matchingTasks({ filters, ...context }: Context & { filters: TaskFilters }): SQL | undefined {
+  const { claimedBy, assignee, parent, priority } = filters;
   return and(
     withStatus(visibleStatuses(filters)),
     filters.ready ? isReady : undefined,
     ...(filters.label ?? []).map(hasLabel),
-    filters.claimedBy === undefined ? undefined : eq(tasks.claimedBy, filters.claimedBy),
-    filters.priority?.length ? inArray(tasks.priority, filters.priority) : undefined,
+    claimedBy === undefined ? undefined : eq(tasks.claimedBy, claimedBy),
+    assignee === undefined ? undefined : eq(tasks.assignee, assignee),
+    filters.mine ? belongingTo(neededName({ by: filters.by, forWhat: "--mine" })) : undefined,
+    parent === undefined ? undefined : eq(tasks.parent, findTaskRow({ ...context, id: parent }).id),
+    priority?.length ? inArray(tasks.priority, priority) : undefined,
+    filters.stale ? idleSince(staleSince(context)) : undefined,
   );
+}
+
+function belongingTo(name: string): SQL | undefined {
+  return or(eq(tasks.claimedBy, name), eq(tasks.assignee, name));
 }
 
 function withStatus(statuses: readonly Status[]): SQL | undefined {
   if (statuses.length === STATUSES.length) return undefined;
   // An `in` with one value would keep SQLite from the partial indexes.
   if (statuses.length === 1) return eq(tasks.status, statuses[0] as Status);
-  const allActive = ACTIVE_STATUSES.every((status) => statuses.includes(status));
-  return allActive ? isActive : inArray(tasks.status, statuses);
+  const justActive = STATUSES.every((status) => statuses.includes(status) === STATES[status].active);
+  return justActive ? isActive : inArray(tasks.status, statuses);
 }

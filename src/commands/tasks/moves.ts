@@ -1,18 +1,18 @@
-import { optional, required } from "../../input/fields";
+import { optional, required, toggle } from "../../input/fields";
 import type { Ref } from "../../input/values";
 import * as values from "../../input/values";
-import type { MoveName } from "../../model";
+import { type MoveName, moveBetween } from "../../model";
 import { type Context, defineOperation } from "../operation";
 import { applyMove, checkOwner, type Moved, type MoveInput } from "./apply-move";
 import { changeTask, type TaskPatch } from "./change";
 import { findTask, taskId } from "./rows";
 
 export const note = optional(values.note, "A new current note");
-const force = values.takeOver;
+const force = optional(toggle, "Go ahead even if the claim is somebody else's");
 
 export const releaseTask = defineOperation({
   name: "releaseTask",
-  summary: "Return a claimed or blocked task to pending",
+  summary: "Return a claimed, blocked or submitted task to pending",
   writes: true,
   policy: "release",
   input: { id: taskId, note, force, ...values.author },
@@ -26,26 +26,46 @@ export const blockTask = defineOperation({
   policy: "block",
   input: {
     id: taskId,
-    note: required(values.body, "Why the work cannot go on"),
-    blockedBy: optional(values.line, "Who or what it waits for"),
+    note: required(values.body, "Why the work cannot go on; @name tells somebody"),
+    blockedBy: optional(values.line, "Who or what it waits for, such as a name or a task's number"),
     force,
     ...values.author,
   },
   run: (call) => moveById({ ...call, move: "block" }),
 });
 
+export const submitTask = defineOperation({
+  name: "submitTask",
+  summary: "Hand in a claimed task for review",
+  writes: true,
+  policy: "submit",
+  input: {
+    id: taskId,
+    note: { ...note, about: "What the reviewer should know; @name tells somebody" },
+    force,
+    ...values.author,
+  },
+  run: (call) => moveById({ ...call, move: "submit" }),
+});
+
 export const finishTask = defineOperation({
   name: "finishTask",
-  summary: "Mark a task done",
+  summary: "Mark a task done, or accept one that is in review",
   writes: true,
   policy: "done",
-  input: { id: taskId, note, force, ...values.author },
+  input: {
+    id: taskId,
+    note,
+    force: { ...force, about: `${force.about}, or it has open children` },
+    ...values.author,
+  },
   run({ input, ...context }): Moved {
     const task = findTask({ ...context, id: input.id });
-    if (task.status !== "done") return applyMove({ ...context, move: "done", task, input });
+    if (task.status !== "done")
+      return applyMove({ ...context, move: moveBetween(task.status, "done"), task, input });
     // Finishing twice changes nothing, but a new note is never dropped.
     if (input.note === undefined || input.note === task.note) return { task, freed: [], alreadyDone: true };
-    const overridden = checkOwner({ task, input });
+    const overridden = checkOwner({ ...context, task, input });
     const patch = (): TaskPatch => ({ note: input.note });
     return { task: changeTask({ ...context, task, kind: "updated", author: input, patch }), ...overridden };
   },
@@ -53,11 +73,14 @@ export const finishTask = defineOperation({
 
 export const reopenTask = defineOperation({
   name: "reopenTask",
-  summary: "Return a done task to pending",
+  summary: "Send a task in review back to its owner, or return a closed one to pending",
   writes: true,
   policy: "reopen",
   input: { id: taskId, note, ...values.author },
-  run: (call) => moveById({ ...call, move: "reopen" }),
+  run(call): Moved {
+    const task = findTask({ ...call, id: call.input.id });
+    return applyMove({ ...call, move: task.status === "review" ? "sendBack" : "reopen", task });
+  },
 });
 
 function moveById(options: Context & { move: MoveName; input: MoveInput & { id: Ref } }): Moved {

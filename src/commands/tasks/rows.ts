@@ -1,12 +1,13 @@
-import { and, desc, eq, lte, type SQL, sql } from "drizzle-orm";
+import { and, eq, isNull, lte, type SQL, sql } from "drizzle-orm";
 import { among, narrow, type Selection } from "../../db/queries";
-import { tasks, urgency } from "../../db/schema/tasks";
+import { isReady, tasks, urgency } from "../../db/schema/tasks";
 import { required } from "../../input/fields";
 import { timeBefore } from "../../input/time";
 import { type Ref, ref } from "../../input/values";
 import type { Task, TaskRow } from "../../model";
 import { findTaskRow } from "../find";
 import type { Context } from "../operation";
+import { isOver } from "./blockers";
 
 export const taskId = required(ref, "The task's id or uid", { role: "task" });
 
@@ -22,9 +23,19 @@ export function findTask(options: Context & { id: Ref }): Task {
   return taskReader(options)(findTaskRow(options));
 }
 
-export function ordering(order: "oldest" | "priority" | "finished" = "oldest"): SQL | undefined {
-  if (order === "oldest") return undefined;
-  return order === "priority" ? sql`${urgency}, ${tasks.id}` : desc(tasks.doneAt);
+export function ordering(order: "oldest" | "priority" = "oldest"): SQL | undefined {
+  return order === "priority" ? sql`${urgency}, ${tasks.id}` : undefined;
+}
+
+/** What a bare claim may take: the ready tasks that are meant for the caller, and then those open to all. */
+export function offeredTasks(options: Context & Selection & { by?: string; limit: number }): Task[] {
+  const { by, where, limit } = options;
+  const audiences = [...(by === undefined ? [] : [eq(tasks.assignee, by)]), isNull(tasks.assignee)];
+  return audiences
+    .values()
+    .flatMap((audience) => selectTasks({ ...options, where: and(isReady, audience, where) }))
+    .take(limit)
+    .toArray();
 }
 
 /** Claims with no activity since `time`. */
@@ -50,6 +61,7 @@ export function taskReader(context: Context): (row: TaskRow) => Task {
   return (row) => {
     if (row.status === "claimed") cutoff ??= staleSince(context);
     const stale = row.status === "claimed" && row.updatedAt <= (cutoff ?? "");
-    return { ...row, stale };
+    const canGoOn = row.status === "blocked" && isOver({ db: context.db, blocker: row.blockedBy ?? "" });
+    return { ...row, stale, canGoOn };
   };
 }

@@ -1,20 +1,26 @@
-import { eq } from "drizzle-orm";
+import { and, eq, ne } from "drizzle-orm";
 import { type Commit, commits } from "../../db/schema/commits";
 import { type Activity, events } from "../../db/schema/events";
+import { type Message, messages } from "../../db/schema/messages";
+import { tasks } from "../../db/schema/tasks";
 import { optional } from "../../input/fields";
 import * as values from "../../input/values";
 import type { Task } from "../../model";
 import { newestActivity } from "../events/activity";
+import { selectMessages } from "../messages/rows";
 import { defineOperation } from "../operation";
 import { offset } from "../paging";
-import { dependentsOf } from "./prerequisites";
-import { findTask, taskId, tasksById } from "./rows";
+import { dependentIds } from "./links";
+import { findTask, selectTasks, taskId, tasksById } from "./rows";
 
 export interface TaskDetail {
   task: Task;
   history: Activity[];
   prerequisites: Task[];
   dependents: Task[];
+  partOf: Task | null;
+  children: Task[];
+  messages: Message[];
   commits: Commit[];
   /** True when `limit` left out older history. */
   more: boolean;
@@ -27,7 +33,8 @@ export const showTask = defineOperation({
   input: { id: taskId, limit: optional(values.count, "Only the newest this many history entries"), offset },
   run({ input, ...context }): TaskDetail {
     const task = findTask({ ...context, id: input.id });
-    const { items, more } = newestActivity({ ...context, ...input, where: eq(events.taskId, task.id) });
+    const where = and(eq(events.taskId, task.id), ne(events.kind, "messaged"));
+    const { items, more } = newestActivity({ ...context, ...input, where });
     return {
       task,
       // By time, since a merge appends older events.
@@ -35,7 +42,10 @@ export const showTask = defineOperation({
       more,
       commits: context.db.select().from(commits).where(eq(commits.taskId, task.id)).orderBy(commits.id).all(),
       prerequisites: tasksById({ ...context, ids: task.after }),
-      dependents: dependentsOf({ ...context, id: task.id }),
+      dependents: tasksById({ ...context, ids: dependentIds({ ...context, id: task.id }) }),
+      partOf: task.parent === null ? null : findTask({ ...context, id: task.parent }),
+      children: selectTasks({ ...context, where: eq(tasks.parent, task.id) }),
+      messages: selectMessages({ ...context, where: eq(messages.taskId, task.id) }),
     };
   },
 });

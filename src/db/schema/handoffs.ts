@@ -1,3 +1,4 @@
+import { sql } from "drizzle-orm";
 import { index, integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 
 export const handoffs = sqliteTable(
@@ -21,6 +22,7 @@ export const handoffs = sqliteTable(
   (table) => [
     uniqueIndex("handoffs_uid").on(table.uid),
     index("handoffs_time").on(table.createdAt, table.by),
+    index("handoffs_author").on(table.by, table.createdAt).where(sql`deletedAt is null`),
   ],
 );
 

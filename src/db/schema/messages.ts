@@ -1,5 +1,7 @@
 import { sql } from "drizzle-orm";
 import { index, integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+import { NOTICES } from "../../model";
+import { tasks } from "./tasks";
 
 export const messages = sqliteTable(
   "messages",
@@ -15,10 +17,14 @@ export const messages = sqliteTable(
     createdAt: text().notNull(),
     resolvedAt: text(),
     body: text().notNull(),
+    taskId: integer().references(() => tasks.id),
+    /** Null for a message that somebody wrote as one. */
+    notice: text({ enum: NOTICES }),
   },
   (table) => [
     uniqueIndex("messages_uid").on(table.uid),
     index("messages_open").on(table.id).where(sql`resolvedAt is null`),
+    index("messages_task").on(table.taskId).where(sql`taskId is not null`),
   ],
 );
 

@@ -4,7 +4,8 @@ import { CLOSED_STATUSES, type Plan, PRIORITIES, STATUSES } from "../../model";
 
 /** SQLite uses a partial or expression index only for a query that spells it the same way. */
 export const isActive = sql.raw(CLOSED_STATUSES.map((status) => `status <> '${status}'`).join(" and "));
-export const isReady = sql`status = 'pending' and waitingFor = '[]'`;
+export const isReady = sql`status = 'pending' and waitingFor = '[]' and childrenOpen = 0`;
+export const isBlocked = sql`status = 'blocked'`;
 export const urgency = sql`case priority when 'urgent' then 0 when 'high' then 1 when 'normal' then 2 else 3 end`;
 
 const commaSeparated = customType<{ data: string[]; driverData: string }>({
@@ -33,7 +34,6 @@ export const tasks = sqliteTable(
     blockedBy: text(),
     labels: commaSeparated().notNull(),
     after: text({ mode: "json" }).$type<number[]>().notNull(),
-    /** The unfinished part of `after`, stored so that the next ready task is one index probe away. */
     waitingFor: text({ mode: "json" }).$type<number[]>().notNull(),
     createdAt: text().notNull(),
     updatedAt: text().notNull(),
@@ -41,8 +41,16 @@ export const tasks = sqliteTable(
     blockedAt: text(),
     doneAt: text(),
     plan: planJson(),
-    // Last, so that reading the other columns never walks a long note's overflow pages.
     note: text(),
+    assignee: text(),
+    parent: integer(),
+    childrenOpen: integer().notNull().default(0),
+    childrenDone: integer().notNull().default(0),
+    duplicateOf: integer(),
+    submittedAt: text(),
+    cancelledAt: text(),
+    // Last, so that reading the other columns never walks a long text's overflow pages.
+    description: text(),
   },
   (table) => [
     uniqueIndex("tasks_uid").on(table.uid),
@@ -50,7 +58,13 @@ export const tasks = sqliteTable(
     index("tasks_active").on(table.id).where(isActive),
     index("tasks_finished").on(table.status, table.doneAt).where(sql`status = 'done'`),
     index("tasks_labels").on(table.labels, table.status),
+    // The state leads in these, or SQLite would prefer `tasks_status` to them.
     index("tasks_ready").on(table.status, table.waitingFor).where(isReady),
     index("tasks_urgent").on(table.status, table.waitingFor, urgency).where(isReady),
+    index("tasks_offered").on(table.status, table.waitingFor, table.assignee).where(isReady),
+    index("tasks_offered_urgent").on(table.status, table.waitingFor, table.assignee, urgency).where(isReady),
+    index("tasks_blocked").on(table.status, table.id, table.blockedBy, table.claimedBy).where(isBlocked),
+    index("tasks_assigned").on(table.assignee, table.status).where(sql`assignee is not null`),
+    index("tasks_children").on(table.parent, table.status).where(sql`parent is not null`),
   ],
 );

@@ -1,33 +1,56 @@
-interface Node {
-  id: number;
-  uid: string;
-  after: number[];
-}
+import { describeLink, type Family, type Link, type Step, stepsFrom } from "../../commands/tasks/cycles";
+import type { Task } from "../../model";
+
+type Node = Pick<Task, "id" | "uid" | "after" | "parent">;
 
 /**
- * The prerequisites to drop so that no cycle is left, by task id. Two queues can each hold half of a cycle.
- * The walk goes in uid order, so every queue drops the same links.
+ * The links of one kind to drop so that no cycle is left. Two queues can each hold half of a cycle. Drop the
+ * parents first: every other cycle has a prerequisite in it. The walk goes in uid order, so every queue drops
+ * the same links.
  */
-export function linksClosingCycles(nodes: ReadonlyMap<number, Node>): Map<number, number[]> {
-  const byUid = (a: Node, b: Node): number => (a.uid < b.uid ? -1 : 1);
-  const frame = (node: Node): { node: Node; next: Node[] } => ({
-    node,
-    next: node.after.flatMap((id) => nodes.get(id) ?? []).sort(byUid),
+export function linksClosingCycles(nodes: ReadonlyMap<number, Node>, field: Link["field"]): Link[] {
+  const linked = [...nodes.values()].filter(({ after, parent }) => after.length > 0 || parent !== null);
+  linked.sort((a, b) => (a.uid < b.uid ? -1 : 1));
+  const family = familyOf(linked, field);
+  const frame = (step: Step): Step & { next: Step[] } => ({
+    ...step,
+    next: stepsFrom({ point: step.point, family }),
   });
   const state = new Map<number, "open" | "closed">();
-  const dropped = new Map<number, number[]>();
-  for (const root of [...nodes.values()].filter((node) => node.after.length > 0).sort(byUid)) {
+  const dropped = new Map<string, Link>();
+  for (const { id } of linked) {
     // A stack of its own, since a chain can be as long as the queue.
-    const path = state.has(root.id) ? [] : [frame(root)];
+    const path = state.has(id) ? [] : [frame({ point: id })];
     for (let top = path.at(-1); top; top = path.at(-1)) {
-      const { node } = top;
       const next = top.next.pop();
-      state.set(node.id, next ? "open" : "closed");
+      state.set(top.point, next ? "open" : "closed");
       if (!next) path.pop();
-      else if (state.get(next.id) === "open")
-        dropped.set(node.id, [...(dropped.get(node.id) ?? []), next.id]);
-      else if (!state.has(next.id)) path.push(frame(next));
+      else if (next.link && dropped.size > 0 && dropped.has(describeLink(next.link))) continue;
+      else if (!state.has(next.point)) path.push(frame(next));
+      else if (state.get(next.point) === "open") {
+        // Goes back to the nearest link that may be dropped. What lay beyond it is walked again if it is reached.
+        let { link } = next;
+        while (link?.field !== field) {
+          const undone = path.pop() as Step;
+          state.delete(undone.point);
+          ({ link } = undone);
+        }
+        dropped.set(describeLink(link), link);
+      }
     }
   }
-  return dropped;
+  return [...dropped.values()];
+}
+
+function familyOf(linked: readonly Node[], field: Link["field"]): Family {
+  const links =
+    field === "after" ? linked.flatMap(({ id, after }) => after.map((other) => ({ id, other }))) : [];
+  const dependents = Map.groupBy(links, ({ other }) => other);
+  const children = Map.groupBy(linked, ({ parent }) => parent);
+  const parents = new Map(linked.map(({ id, parent }) => [id, parent]));
+  return {
+    dependentsOf: (id) => dependents.get(id)?.map((link) => link.id) ?? [],
+    childrenOf: (id) => children.get(id)?.map((child) => child.id) ?? [],
+    parentOf: (id) => parents.get(id) ?? null,
+  };
 }

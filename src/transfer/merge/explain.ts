@@ -1,4 +1,5 @@
 import { justAfter, laterThan } from "../../commands/events/record";
+import { holdsOf } from "../../input/task-fields";
 import { isBlank, recordFrom } from "../../lib/collections";
 import type { Changes } from "../../model";
 import type { Records, Row } from "../bundle";
@@ -10,6 +11,19 @@ import { inOrder, valueIn, valuesSetBy } from "./reconcile";
 
 type Task = Row<"tasks">;
 type Incoming = Records["tasks"][number];
+
+const FIRST_FIELDS = [
+  "status",
+  "claimedBy",
+  "blockedBy",
+  "title",
+  "url",
+  "note",
+  "priority",
+  "labels",
+  "after",
+  "plan",
+];
 
 export function explainNewTask(task: Incoming, history: History): void {
   if (!isWhole(history.incoming("taskId", task.id)))
@@ -61,10 +75,20 @@ function stateImport(task: Incoming, values: Record<string, unknown>, at: string
   const changes: Changes = {};
   for (const field in values) if (values[field] !== null) changes[field] = { from: null, to: values[field] };
   const text = task.origin ? `From ${task.origin}` : null;
-  // Ids differ between queues, so only the number of prerequisites is part of the event's identity.
-  const content = JSON.stringify({ ...values, after: task.after.length });
-  const seed = `${task.uid} ${task.unversioned ? "" : task.updatedAt} ${content}`;
+  const seed = `${task.uid} ${task.unversioned ? "" : task.updatedAt} ${identityOf(task, values)}`;
   return history.explain(seed, { kind: "imported", at, taskId: task.id, text, changes });
+}
+
+/**
+ * What makes an import the same one in any queue. These are in people's histories, so a field that came later
+ * counts only where it is set. Ids differ between queues, so it counts only that there are some.
+ */
+function identityOf(task: Task, values: Record<string, unknown>): string {
+  const stated = Object.entries(values).filter(
+    ([field, value]) => value !== null || FIRST_FIELDS.includes(field),
+  );
+  const portable = stated.map(([field, value]) => [field, holdsOf(field) === "taskId" ? true : value]);
+  return JSON.stringify({ ...Object.fromEntries(portable), after: task.after.length });
 }
 
 /** A task's fields as its history spells them. */

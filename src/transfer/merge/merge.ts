@@ -1,6 +1,6 @@
 import type { Connection } from "../../db/connection";
 import type { Db } from "../../db/queries";
-import { holdsOf } from "../../input/task-fields";
+import { refersToTasks } from "../../input/task-fields";
 import { recordFrom } from "../../lib/collections";
 import { HANDOFF_LISTS } from "../../model";
 import { type Bundle, KINDS, type Kind, type Progress, type Row, rowsOf, type Skipped } from "../bundle";
@@ -24,7 +24,7 @@ export type MergeReport = Record<Kind, { added: number; updated: number; unchang
 
 const CACHE_KIB = 32_000;
 /** What a task with no uid is known by. Ids mean nothing in another queue. */
-const TASK_CONTENT = RECORDED.filter((field) => holdsOf(field) !== "taskIds");
+const TASK_CONTENT = RECORDED.filter((field) => !refersToTasks(field));
 
 /**
  * The one routine behind `snapshot import`, `db merge` and `import`. A preview works out the same writes

@@ -8,11 +8,18 @@ import { type Conflict, differs, HANDOFF_GROUPS, reconcile } from "./reconcile";
 export type Merger<K extends Kind> = (row: Row<K>, twin: Row<K> | undefined, history: History) => Row<K>;
 
 export const mergeMessage: Merger<"messages"> = (message, twin, history) => {
-  const { id: messageId, createdAt: at } = message;
+  const { id: messageId, taskId, createdAt: at } = message;
   const explained = history.mentions("messageId", messageId);
   if (!twin) {
     if (!explained)
-      history.explain(message.uid, { kind: "messaged", at, by: message.by, messageId, text: message.body });
+      history.explain(message.uid, {
+        kind: "messaged",
+        at,
+        by: message.by,
+        messageId,
+        taskId,
+        text: message.body,
+      });
     return message;
   }
   history.report("messages", twin, twin.createdAt, rewordings("body", twin.body, message.body));

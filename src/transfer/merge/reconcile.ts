@@ -1,6 +1,6 @@
 import { BLANK_TASK, holdsOf } from "../../input/task-fields";
 import { isBlank } from "../../lib/collections";
-import { type Changes, HANDOFF_LISTS } from "../../model";
+import { type Changes, CLOSED_STATUSES, HANDOFF_LISTS } from "../../model";
 import type { Group } from "../new-task";
 import type { Event } from "./history";
 
@@ -108,17 +108,19 @@ function changesTo(group: Group, timeline: readonly Event[]): Event[] {
   });
 }
 
-/** Leaves out what was done to a finished task by somebody who did not know. Only a reopening undoes it. */
+/** Leaves out what was done to a closed task by somebody who did not know. Only a reopening undoes it, or finishing it after all. */
 function standing(group: Group, changes: readonly Event[]): readonly Event[] {
   if (group[0] !== "status") return changes;
-  let [finished, finishedAtSource] = [false, false];
+  let closedAs: unknown;
+  let statusAtSource: unknown;
   return changes.filter((event) => {
-    const { from, to } = (JSON.parse(event.changes) as Changes).status ?? {};
-    const isImport = event.kind === "imported";
-    const reopens = isImport ? finishedAtSource : from === "done";
-    if (isImport) finishedAtSource = to === "done";
-    if (finished && !reopens && to !== "done") return false;
-    finished = to === "done";
+    // Naming a cancelled task's original leaves its state out of the event.
+    const { from, to = event.kind }: Partial<Changes[string]> =
+      (JSON.parse(event.changes) as Changes).status ?? {};
+    const left = event.kind === "imported" ? statusAtSource : from;
+    if (event.kind === "imported") statusAtSource = to;
+    if (closedAs && left !== closedAs && to !== closedAs && to !== "done") return false;
+    closedAs = CLOSED_STATUSES.find((status) => status === to);
     return true;
   });
 }

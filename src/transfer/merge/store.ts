@@ -1,6 +1,7 @@
 import { eq, not } from "drizzle-orm";
 import { eraseHandoff, undeleted } from "../../commands/handoffs/handoffs";
-import { storeLinks, storeWaitingFor } from "../../commands/tasks/prerequisites";
+import { storeLinks } from "../../commands/tasks/links";
+import { storeReadiness } from "../../commands/tasks/readiness";
 import { type Db, placeholders } from "../../db/queries";
 import { handoffs } from "../../db/schema/handoffs";
 import type { TaskRow } from "../../model";
@@ -22,7 +23,7 @@ export function store(db: Db, writes: Writes, refreshed: readonly TaskRow[], pro
     });
     for (const row of updated) db.update(table).set(row).where(eq(table.id, row.id)).run();
   }
-  for (const { id, waitingFor } of refreshed) storeWaitingFor({ db, id, waitingFor });
+  for (const task of refreshed) storeReadiness({ db, ...task });
   for (const { id, after } of [
     ...writes.tasks.added.filter((task) => task.after.length > 0),
     ...writes.tasks.updated,

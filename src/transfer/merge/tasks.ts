@@ -1,7 +1,7 @@
-import { justAfter } from "../../commands/events/record";
-import { readinessChange } from "../../commands/tasks/prerequisites";
+import { diff, justAfter, laterThan } from "../../commands/events/record";
+import { describeLink, type Link } from "../../commands/tasks/cycles";
+import { hasReadiness, readinessAmong, readinessEvent } from "../../commands/tasks/readiness";
 import { ascending, unique } from "../../lib/collections";
-import { waitingForOf } from "../../model";
 import { type Records, type Row, SkipList, type Skipped } from "../bundle";
 import { TASK_GROUPS } from "../new-task";
 import { linksClosingCycles } from "./cycles";
@@ -41,24 +41,28 @@ export function mergeTasks(
       history.report("tasks", twin, merged.record.updatedAt, merged.conflicts);
     }
   }
-  breakCycles(after, history, skipped);
+  breakCycles(after, "parent", history, skipped);
+  breakCycles(after, "after", history, skipped);
+  const readinessOfTask = readinessAmong(after);
 
   const merge: TaskMerge = { added: [], updated: [], refreshed: [], skipped: skipped.list() };
+  let latestChange: string | undefined;
   for (const task of after.values()) {
     const old = before.get(task.id);
-    const waitingFor = waitingForOf(task.after, (id) => after.get(id)?.status);
-    if (!old) merge.added.push(Object.assign(task, { waitingFor }));
-    else if (task !== old) merge.updated.push({ ...task, waitingFor });
-    else if (waitingFor.join() !== old.waitingFor.join()) {
-      merge.refreshed.push({ ...task, waitingFor });
-      const change = readinessChange({ task, waitingFor });
-      const at =
-        [task.id, ...task.after]
-          .map((id) => after.get(id)?.updatedAt ?? "")
+    const readiness = readinessOfTask(task);
+    if (!old) merge.added.push(Object.assign(task, readiness));
+    else if (task !== old) merge.updated.push({ ...task, ...readiness });
+    else if (!hasReadiness({ task, readiness })) {
+      merge.refreshed.push({ ...task, ...readiness });
+      const change = readinessEvent({ task, readiness });
+      if (!change || history.mentions("taskId", task.id)) continue;
+      latestChange ??=
+        incoming
+          .map(({ updatedAt }) => updatedAt)
           .sort()
-          .at(-1) ?? task.updatedAt;
-      if (change && !history.mentions("taskId", task.id))
-        history.explain(`${task.uid} ${at}`, { ...change, at });
+          .at(-1) ?? "";
+      const at = laterThan({ previous: task.updatedAt, now: latestChange });
+      history.explain(`${task.uid} ${at}`, { ...change, at });
     }
   }
   return merge;
@@ -112,21 +116,30 @@ function timeOfEdit({ kind, at }: Row<"events">): string[] {
   return kind === "imported" || kind === "updated" ? [at] : [];
 }
 
-function breakCycles(tasks: Map<number, Task>, history: History, skipped: SkipList): void {
-  for (const [id, dropped] of linksClosingCycles(tasks)) {
+function breakCycles(
+  tasks: Map<number, Task>,
+  field: Link["field"],
+  history: History,
+  skipped: SkipList,
+): void {
+  const noun = field === "after" ? "prerequisite" : "parent";
+  const why = "it would close a cycle";
+  for (const [id, dropped] of Map.groupBy(linksClosingCycles(tasks, field), (link) => link.id)) {
     const task = tasks.get(id) as Task;
     const at = justAfter(task.updatedAt);
-    const after = task.after.filter((other) => !dropped.includes(other));
-    const why = "it would close a cycle";
-    const changes = { after: { from: task.after, to: after } };
+    const patch =
+      field === "after"
+        ? { after: task.after.filter((other) => !dropped.some((link) => link.other === other)) }
+        : { parent: null };
+    const changes = diff({ before: task, after: patch });
     history.explain(`${task.uid} ${at}`, {
       kind: "updated",
       at,
       taskId: id,
-      text: `A merge dropped a prerequisite: ${why}.`,
+      text: `A merge dropped a ${noun}: ${why}.`,
       changes,
     });
-    tasks.set(id, { ...task, after, updatedAt: at });
-    for (const other of dropped) skipped.add("prerequisite", why, `#${id} after #${other}`);
+    tasks.set(id, { ...task, ...patch, updatedAt: at });
+    for (const link of dropped) skipped.add(noun, why, describeLink(link));
   }
 }

@@ -59,7 +59,15 @@ export function readSnapshot(bytes: Uint8Array, now: string, progress: Progress)
       return completeTask(Object.assign(task, identity, { omitted }), now);
     }),
     messages: read("messages", (message, identity) => ({
-      ...{ by: null, replyTo: null, readBy: [], announcedTo: [], resolvedAt: null },
+      ...{
+        by: null,
+        replyTo: null,
+        taskId: null,
+        notice: null,
+        readBy: [],
+        announcedTo: [],
+        resolvedAt: null,
+      },
       ...{ createdAt: now, undated: !message.createdAt },
       ...message,
       ...identity,

@@ -6,7 +6,7 @@ import { holdsOf, TASK_FIELDS } from "../../input/task-fields";
 import { time } from "../../input/time";
 import * as values from "../../input/values";
 import { keysOf, recordFrom } from "../../lib/collections";
-import { type Changes, EVENT_KINDS, HANDOFF_LISTS, type Task } from "../../model";
+import { type Changes, EVENT_KINDS, HANDOFF_LISTS, NOTICES, type Task } from "../../model";
 import type { Kind, Row } from "../bundle";
 
 /** What each record of a snapshot may hold. The limits are those of the commands. */
@@ -25,7 +25,11 @@ const plain = z.union(
   [z.string(), z.array(z.string()), z.number(), z.boolean()],
   expected("text or a list of texts"),
 );
-const STRUCTURED: Record<string, z.ZodMiniType> = { plan: changeOf(values.plan), taskIds: changeOf(taskIds) };
+const STRUCTURED: Record<string, z.ZodMiniType> = {
+  plan: changeOf(values.plan),
+  taskId: changeOf(values.taskNumber),
+  taskIds: changeOf(taskIds),
+};
 const plainChange = z.looseObject({ from: z.nullish(plain), to: z.nullish(plain) }, expected("{ from, to }"));
 
 const changes: Value<Changes, Record<string, unknown>> = {
@@ -58,6 +62,8 @@ export const SHAPES = {
       ...authored,
       mentions: names,
       replyTo: id,
+      taskId: id,
+      notice: choice(NOTICES),
       readBy: names,
       announcedTo: names,
       resolvedAt: time,

@@ -1,0 +1,82 @@
+import { and, eq, isNull, ne, not, or, type SQL, sql } from "drizzle-orm";
+import type { Message } from "../../db/schema/messages";
+import { isReady, tasks } from "../../db/schema/tasks";
+import { optional } from "../../input/fields";
+import * as values from "../../input/values";
+import { shellWord } from "../../lib/shell-word";
+import { isHeldUp, type Task } from "../../model";
+import { matchingMessages } from "../messages/filters";
+import { selectMessages } from "../messages/rows";
+import { type Actionable, defineOperation } from "../operation";
+import { offset } from "../paging";
+import { neededName } from "../requirements";
+import { selectTasks } from "../tasks/rows";
+import { blockedFor } from "./blocked";
+
+export interface Inbox {
+  /** `command` accepts it, and `sendBack` returns it to its owner. */
+  review: (Actionable<Task> & { sendBack: string })[];
+  blocked: Actionable<Task>[];
+  assigned: Actionable<Task>[];
+  messages: Actionable<Message>[];
+  /** True when `limit` cut one of the lists short. */
+  more: boolean;
+}
+
+const USUAL_LIMIT = 20;
+
+export const inbox = defineOperation({
+  name: "inbox",
+  summary: "Show all that waits for you: reviews, blocked tasks, assignments and mentions",
+  writes: false,
+  input: {
+    by: values.by,
+    limit: optional(values.count, `The oldest this many of each kind (default ${USUAL_LIMIT})`),
+    offset,
+  },
+  run({ input, ...context }): Inbox {
+    const name = neededName({ by: input.by, forWhat: "An inbox" });
+    const { limit = USUAL_LIMIT, offset = 0 } = input;
+    const first = { ...context, limit: offset + limit + 1 };
+    const asMe = (words: string): string => `pigeon ${words} --by ${shellWord(name)}`;
+    let more = false;
+    const listed = <T>(records: Iterable<T>, commandFor: (record: T) => string): Actionable<T>[] => {
+      const found = Iterator.from(records)
+        .drop(offset)
+        .take(limit + 1)
+        .toArray();
+      more = found.splice(limit).length > 0 || more;
+      return found.map((record) => ({ ...record, command: asMe(commandFor(record)) }));
+    };
+    const unread = selectMessages({
+      ...first,
+      where: matchingMessages({ by: name, mentioned: name, unread: true }),
+    });
+    const asking = unread.flatMap(({ notice, taskId }) => (notice === "blocked" && taskId) || []);
+    const given = and(eq(tasks.assignee, name), eq(tasks.status, "pending"));
+    return {
+      review: listed(selectTasks({ ...first, where: toReview(name) }), ({ id }) => `done ${id}`).map(
+        (task) => ({ ...task, sendBack: asMe(`reopen ${task.id} --note WHY`) }),
+      ),
+      blocked: listed(blockedFor({ ...context, name, asking }), ({ id, canGoOn, claimedBy }) =>
+        canGoOn ? `claim ${id}` : claimedBy && claimedBy !== name ? `comment ${id} ANSWER` : `release ${id}`,
+      ),
+      assigned: listed(
+        [isReady, not(sql`(${isReady})`)]
+          .values()
+          .flatMap((readiness) => selectTasks({ ...first, where: and(given, readiness) })),
+        (task) => `claim ${task.id}${isHeldUp(task) ? " --wait" : ""}`,
+      ),
+      messages: listed(unread, ({ id }) => `message ack ${id}`),
+      more,
+    };
+  },
+});
+
+/** Anybody may review, so everybody else's submissions wait for this name. */
+export function toReview(name: string | undefined): SQL | undefined {
+  return and(
+    eq(tasks.status, "review"),
+    name === undefined ? undefined : or(isNull(tasks.claimedBy), ne(tasks.claimedBy, name)),
+  );
+}

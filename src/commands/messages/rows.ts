@@ -1,0 +1,45 @@
+import { type Db, narrow, type Selection } from "../../db/queries";
+import { type Message, messages } from "../../db/schema/messages";
+import { newUid } from "../../db/uid";
+import type * as values from "../../input/values";
+import { recordEvent } from "../events/record";
+import { finder } from "../find";
+import type { Context } from "../operation";
+
+export const findMessageRow = finder({ table: messages, noun: "message", listedBy: "message list --all" });
+
+export function selectMessages(options: Selection & { db: Db }): Message[] {
+  return narrow(options.db.select().from(messages).$dynamic(), options, messages.id).all().map(toMessage);
+}
+
+export function findMessage(options: { db: Db; id: values.Ref }): Message {
+  return toMessage(findMessageRow(options));
+}
+
+export function post(
+  options: Pick<Context, "db" | "now"> &
+    Pick<Message, "body" | "mentions"> &
+    Partial<Pick<Message, "by" | "replyTo" | "taskId" | "notice">>,
+): Message {
+  const { db, now, body, by, mentions, replyTo, taskId, notice } = options;
+  const row = {
+    uid: newUid(),
+    body,
+    by,
+    mentions,
+    replyTo,
+    taskId,
+    notice,
+    readBy: [],
+    announcedTo: [],
+    createdAt: now,
+  };
+  const message = toMessage(db.insert(messages).values(row).returning().get());
+  recordEvent({ db, now, kind: "messaged", author: { by }, messageId: message.id, taskId, text: body });
+  return message;
+}
+
+function toMessage(row: typeof messages.$inferSelect): Message {
+  const { announcedTo: _, ...message } = row;
+  return message;
+}

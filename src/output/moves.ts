@@ -1,0 +1,48 @@
+import type { Moved } from "../commands/tasks/apply-move";
+import type { Cancelled } from "../commands/tasks/cancel";
+import type { Claimed } from "../commands/tasks/claims";
+import { COLUMNS } from "../config/keys";
+import { MOVES, type MoveName, type Task } from "../model";
+import type { Screen } from "./screen";
+import { planLines } from "./task-detail";
+import { headline, proseLines } from "./tasks";
+import { bullets, oneLine, section, wrap } from "./text";
+
+/** What a move did, and to which other tasks. */
+export function movedLines(move: MoveName, moved: Moved & Partial<Cancelled>, screen: Screen): string[] {
+  const { task, freed = [], unblocked = [], redirected = [], stranded = [], openChildren = [] } = moved;
+  const named = (verb: string, tasks: readonly Task[]): string[] =>
+    tasks.flatMap((other) => headline(verb, other, screen));
+  const made = move === "reopen" && task.status === MOVES.sendBack.to ? "sendBack" : move;
+  return [
+    ...headline(moved.alreadyDone ? "Already done:" : MOVES[made].past, task, screen),
+    ...named("Freed", freed),
+    ...named("Can go on:", unblocked),
+    ...named(`Now after #${task.duplicateOf}:`, redirected),
+    ...stranded.flatMap((other) => [
+      ...headline("Still waiting:", other, screen),
+      `  to free it: ${other.command}`,
+    ]),
+    ...named("Still open:", openChildren),
+    ...(openChildren.length > 0
+      ? [`  to cancel its children too: pigeon cancel ${openChildren.map(({ id }) => id).join(" ")}`]
+      : []),
+  ];
+}
+
+/** The worker gets what it needs to start, without a second call. */
+export function claimedLines(
+  { task, partOf, comments = [], moreComments }: Claimed,
+  screen: Screen,
+): string[] {
+  const said = comments.map(({ by, text }) => `${by ?? "anonymous"}: ${text}`);
+  const earlier = moreComments ? [`Earlier ones: pigeon show ${task.id}`] : [];
+  return [
+    ...headline(MOVES.claim.past, task, screen),
+    ...(partOf ? wrap(oneLine(`Part of #${partOf.id} ${partOf.title}`), screen.width) : []),
+    ...(task.url ? [screen.style.blue(oneLine(task.url))] : []),
+    ...proseLines(task, COLUMNS, screen.width),
+    ...planLines(task.plan, screen),
+    ...section("Latest comments", [...bullets(said, "- ", screen.width), ...earlier], screen.style),
+  ];
+}
