@@ -44,8 +44,8 @@ interface Move {
   /** Refused on somebody else's claim, unless forced. */
   guarded: boolean;
   event: EventKind;
-  /** Who gets a message about it, besides any name that its note mentions. Null for no message at all. */
-  tells: "owner" | "mentioned" | null;
+  /** The owner gets a message about it, as does any name that its note mentions. */
+  tellsOwner: boolean;
   /** On a button, and in a confirmation. */
   label: string;
   past: string;
@@ -56,15 +56,15 @@ interface Move {
 /** Every way in which a task changes state. Anything else is a conflict. */
 // biome-ignore format: a table reads best with one row on each line
 export const MOVES: Record<MoveName, Move> = {
-  claim:    { from: ["pending", "blocked"],            to: "claimed",   owner: "caller",  guarded: false, event: "claimed",   tells: null,        label: "Claim",     past: "Claimed",   key: "c" },
-  done:     { from: ["pending", "claimed", "blocked"], to: "done",      owner: "kept",    guarded: true,  event: "done",      tells: null,        label: "Finish",    past: "Finished",  key: "d" },
-  block:    { from: ["pending", "claimed", "blocked"], to: "blocked",   owner: "kept",    guarded: true,  event: "blocked",   tells: "mentioned", label: "Block",     past: "Blocked",   key: "b" },
-  release:  { from: HELD_STATUSES,                     to: "pending",   owner: "cleared", guarded: true,  event: "released",  tells: null,        label: "Release",   past: "Released",  key: "r" },
-  submit:   { from: ["claimed", "blocked"],            to: "review",    owner: "kept",    guarded: true,  event: "submitted", tells: "mentioned", label: "Submit",    past: "Submitted", key: null },
-  accept:   { from: ["review"],                        to: "done",      owner: "kept",    guarded: false, event: "done",      tells: null,        label: "Accept",    past: "Accepted",  key: "d" },
-  sendBack: { from: ["review"],                        to: "claimed",   owner: "kept",    guarded: false, event: "sent-back", tells: "owner",     label: "Send back", past: "Sent back", key: null },
-  cancel:   { from: [...ACTIVE_STATUSES, "cancelled"], to: "cancelled", owner: "kept",    guarded: false, event: "cancelled", tells: "owner",     label: "Cancel",    past: "Cancelled", key: null },
-  reopen:   { from: CLOSED_STATUSES,                   to: "pending",   owner: "cleared", guarded: false, event: "reopened",  tells: null,        label: "Reopen",    past: "Reopened",  key: "r" },
+  claim:    { from: ["pending", "blocked"],            to: "claimed",   owner: "caller",  guarded: false, event: "claimed",   tellsOwner: false, label: "Claim",     past: "Claimed",   key: "c" },
+  done:     { from: ["pending", "claimed", "blocked"], to: "done",      owner: "kept",    guarded: true,  event: "done",      tellsOwner: false, label: "Finish",    past: "Finished",  key: "d" },
+  block:    { from: ["pending", "claimed", "blocked"], to: "blocked",   owner: "kept",    guarded: true,  event: "blocked",   tellsOwner: false, label: "Block",     past: "Blocked",   key: "b" },
+  release:  { from: HELD_STATUSES,                     to: "pending",   owner: "cleared", guarded: true,  event: "released",  tellsOwner: false, label: "Release",   past: "Released",  key: "r" },
+  submit:   { from: ["claimed", "blocked"],            to: "review",    owner: "kept",    guarded: true,  event: "submitted", tellsOwner: false, label: "Submit",    past: "Submitted", key: null },
+  accept:   { from: ["review"],                        to: "done",      owner: "kept",    guarded: false, event: "done",      tellsOwner: false, label: "Accept",    past: "Accepted",  key: "d" },
+  sendBack: { from: ["review"],                        to: "claimed",   owner: "kept",    guarded: false, event: "sent-back", tellsOwner: true,  label: "Send back", past: "Sent back", key: null },
+  cancel:   { from: [...ACTIVE_STATUSES, "cancelled"], to: "cancelled", owner: "kept",    guarded: false, event: "cancelled", tellsOwner: true,  label: "Cancel",    past: "Cancelled", key: null },
+  reopen:   { from: CLOSED_STATUSES,                   to: "pending",   owner: "cleared", guarded: false, event: "reopened",  tellsOwner: false, label: "Reopen",    past: "Reopened",  key: "r" },
 };
 
 export const MOVE_NAMES = Object.keys(MOVES) as MoveName[];
@@ -171,11 +171,6 @@ export const HANDOFF_LISTS = [
 /** The name that stands for everybody. */
 export const EVERYBODY = "all";
 
-/** Why Pigeon made a message from something that happened to a task. */
-export const NOTICES = ["commented", "blocked", "submitted", "sent-back", "cancelled", "unblocked"] as const;
-
-export type Notice = (typeof NOTICES)[number];
-
 /** The mentions that reach a name. */
 export function addressesOf(name: string): string[] {
   return [name, EVERYBODY];
@@ -224,3 +219,8 @@ export const EVENT_KINDS = [
 
 export type EventKind = (typeof EVENT_KINDS)[number];
 export type Changes = Record<string, { from: unknown; to: unknown }>;
+
+/** What happened to a task, where Pigeon made a message of it. */
+export const NOTICES = [...EVENT_KINDS, "unblocked"] as const;
+
+export type Notice = (typeof NOTICES)[number];

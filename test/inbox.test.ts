@@ -10,7 +10,7 @@ test("a comment reaches the names in it and the task's holder, and nobody else",
   const p = projectWith(["t"]);
   p.ok("comment", "1", "nobody holds it", "--by", "ana");
   p.ok("claim", "--by", "codex");
-  p.ok("comment", "1", "my own, @codex", "--by", "codex");
+  p.ok("comment", "1", "my own, @codex, about `@Override`", "--by", "codex");
   expect(p.json("message", "list", "--all").messages).toEqual([]);
   expect(p.json("comment", "1", "@Bob why?", "--by", "ana").told).toEqual(["codex", "bob"]);
   expect(["codex", "bob", "ana", "eve"].map((name) => unread(p, name).length)).toEqual([1, 1, 0, 0]);
@@ -82,7 +82,10 @@ test.each(["#2, #3", "2,3", "waiting on #2 and #3"])(
     p.ok("block", "4", "--note", "later", "--blocked-by", "PR #2");
     expect(p.json("done", "2").unblocked).toBeUndefined();
     expect(ids(p.json("done", "3", "--by", "codex").unblocked)).toEqual([1]);
-    expect(unread(p, "codex")).toEqual(["#3 is done, so #1 can go on"]);
+    expect(unread(p, "codex")).toEqual([
+      `#2 is done, and #1 is blocked by ${blocker}`,
+      "#3 is done, so #1 can go on",
+    ]);
     expect(p.ok("brief", "--by", "codex")).toContain("Can go on\n  #1 mine");
     expect(p.ok("list")).toContain("blocked (can go on)");
     expect(p.json("inbox", "--by", "codex").blocked).toMatchObject([
@@ -93,6 +96,39 @@ test.each(["#2, #3", "2,3", "waiting on #2 and #3"])(
     expect(p.json("inbox", "--by", "codex").blocked).toEqual([]);
   },
 );
+
+test("a task cannot go on while its blocker names anything else, or once it is blocked anew", () => {
+  const p = projectWith(["first", "mixed", "again"]);
+  p.ok("block", "2", "--note", "n", "--blocked-by", "ops and #1");
+  p.ok("block", "3", "--note", "n", "--blocked-by", "1");
+  expect(ids(p.json("done", "1").unblocked)).toEqual([3]);
+  expect(p.json("block", "3", "--note", "@ops a token?").task).toMatchObject({
+    blockedBy: null,
+    canGoOn: false,
+  });
+  p.ok("message", "ack", "--all", "--by", "ops");
+  expect(ids(p.json("inbox", "--by", "ops").blocked)).toEqual([2, 3]);
+});
+
+test("a blocker and a message follow their task when a merge gives it another id", () => {
+  const [here, there] = [projectWith(["done here", "other"]), projectWith(["blocker", "blocked"])];
+  here.ok("done", "1");
+  there.ok("block", "2", "--note", "@ana later", "--blocked-by", "#1");
+  for (const _ of range(2))
+    expect(here.json("db", "merge", "--from", there.db, "--apply").conflicts).toEqual([]);
+  expect(here.json("show", "4")).toMatchObject({
+    task: { blockedBy: "#3", canGoOn: false },
+    messages: [{ taskId: 4 }],
+  });
+  expect(ids(here.json("done", "3").unblocked)).toEqual([4]);
+});
+
+test("a notice for somebody else wakes nobody who waits for messages", () => {
+  const p = projectWith(["t"]);
+  p.ok("claim", "--by", "codex");
+  p.ok("comment", "1", "why?", "--by", "ana");
+  p.fails(5, "wait", "--by", "zed", "--hide-tasks", "--since", "0", "--timeout", "0");
+});
 
 test("the inbox holds all that waits for a name, each with a command that works", () => {
   const p = projectWith(range(8).map(String));

@@ -84,7 +84,9 @@ function simpleQueue() {
     cancelTask(task, { duplicateOf }) {
       if (duplicateOf === task.id) return "invalid_input";
       if (task.status === "done" || tasks[duplicateOf - 1]?.status === "cancelled") return "conflict";
-      for (const other of duplicateOf ? tasks.filter(({ after }) => after.includes(task.id)) : []) {
+      for (const other of duplicateOf
+        ? tasks.filter((other) => isOpen(other) && other.after.includes(task.id))
+        : []) {
         const after = new Set(
           [...other.after, duplicateOf].filter((id) => id !== task.id && id !== other.id),
         );
@@ -157,7 +159,7 @@ test("random moves, parents and prerequisites leave the queue and its readiness 
       expect(typeof result === "string" ? result : undefined).toBe(model.apply(operation.name, input));
       expect(real.call(listTasks, { all: true }).tasks).toMatchObject(model.stored());
       expect(ids(real.call(listTasks, { ready: true }).tasks)).toEqual(ids(model.ready()));
-      if (result.freed && !input.duplicateOf)
+      if (result.freed)
         expect(ids(result.freed)).toEqual(ids(model.ready()).filter((id) => !readyBefore.includes(id)));
     }
     const counts = STATUSES.map((status) => [

@@ -6,15 +6,16 @@ import { serving } from "./support/server";
 setDefaultTimeout(TIMEOUT_MS);
 
 test("a claim prints all that the worker needs, and a note never touches the description", () => {
-  const p = projectWith(["Auth"]);
+  const p = project();
+  p.ok("add", "Auth", "--description", "Signing in.");
   p.ok("add", "Hash tokens", "--description", "Use argon2id.", "--parent", "1");
   p.ok("update", "2", "--note", "half done");
   p.ok("plan", "2", "--step", "Store", "--step", "Rotate", "--accept", "Tests pass", "--check", "1");
   for (const n of range(4)) p.ok("comment", "2", `remark ${n}`, "--by", "ana");
   expect(p.ok("claim", "--by", "codex")).toBe(`Claimed #2  Hash tokens
-Part of #1 Auth
 Use argon2id.
 note: half done
+Part of #1 Auth: Signing in.
 
 Plan 1/2
 1. [x] Store
@@ -126,6 +127,8 @@ test("submitted work frees nothing until anybody accepts it, and goes back to it
   expect(p.ok("brief", "--by", "codex")).toContain("Back from review\n  #1 work (no tests)");
   p.ok("submit", "1", "--by", "codex");
   expect(p.ok("brief", "--by", "codex")).not.toContain("Back from review");
+  expect(p.json("show", "1").task.note).toBeNull();
+  expect(p.json("inbox", "--by", "codex").messages).toEqual([]);
   expect(p.json("done", "1", "--by", "andrew")).toEqual({
     task: expect.objectContaining({ status: "done", claimedBy: "codex" }),
     freed: [expect.objectContaining({ id: 2 })],
@@ -154,9 +157,14 @@ test("cancelling tells the owner, and names each dependent with a command that f
 test("a duplicate's dependents move to the original", () => {
   const p = projectWith(["original", "copy"]);
   p.ok("add", "next", "--after", "2");
+  p.ok("add", "stuck");
+  p.ok("block", "4", "--note", "later", "--blocked-by", "#2");
   expect(p.json("cancel", "2", "--duplicate-of", "1")).toMatchObject({
     task: { duplicateOf: 1 },
-    redirected: [{ id: 3, after: [1] }],
+    redirected: [
+      { id: 3, after: [1] },
+      { id: 4, blockedBy: "#1" },
+    ],
     stranded: [],
   });
   expect(p.fails(4, "cancel", "3", "--duplicate-of", "2").hint).toContain("--duplicate-of 1");
@@ -187,6 +195,17 @@ test("several ids are all or nothing, in any order", () => {
   expect(p.ok("done", "1", "3")).toBe("Finished #1  epic\nFinished #3  child\n");
 });
 
+test("a snapshot is of version 2 once it holds what the first release would misread, and restores exactly", () => {
+  const p = projectWith(["epic"]);
+  expect(p.json("snapshot", "export").version).toBe(1);
+  p.ok("add", "child", "--parent", "1");
+  const snapshot = p.ok("snapshot", "export");
+  expect(JSON.parse(snapshot).version).toBe(2);
+  const copy = project();
+  copy.sh("pigeon snapshot import --file -", snapshot);
+  expect(copy.json("list")).toEqual(p.json("list"));
+});
+
 test("the whole loop works over MCP, where a claim never sends work back", async () => {
   const p = projectWith(["epic"]);
   const [lead, worker, other] = await Promise.all(["lead", "worker", "other"].map((name) => agent(p, name)));
@@ -209,6 +228,9 @@ test.each([
   ["next --by ana", "claim --by ana"],
   ["delete 1", "cancel 1"],
   ["dep add 2 1", "update 2 --add-after 1"],
+  ["delete --force 1 2 --by ana", "cancel 1 2 --by ana"],
+  ["update 1 2 --status closed --note shipped", "done 1 2 --note shipped"],
+  ["assign ana 2", "update 2 --for ana"],
   ["assign 2 ana", "update 2 --for ana"],
   ["list --status open", "list --status pending"],
   ["list --status=in_progress,blocked", "list --status claimed,blocked"],

@@ -85,7 +85,7 @@ test("the brief of an overflowing queue keeps every section within 2,000 charact
     await client.call(claimTask, { id, by: me });
     await client.call(submitTask, { id });
     await client.call(reopenTask, { id, note: long(9000) });
-    await client.call(blockTask, { id: id + 20, note: long(9000), blockedBy: `#1 ${long(400)}` });
+    await client.call(blockTask, { id: id + 20, note: long(9000), blockedBy: "#1" });
   }
   for (const env of [{}, { COLUMNS: "20", FORCE_COLOR: "1" }]) {
     expect(p.with(env).ok("brief", "--by", me).length).toBeLessThanOrEqual(2000);

@@ -99,7 +99,7 @@ test.each([
   ["", "empty"],
   [`${"[".repeat(200_000)}x`, "not valid JSON"],
   ["[]", "not a Pigeon snapshot"],
-  ['{"version": 2, "tasks": []}', "newer Pigeon"],
+  ['{"version":3, "tasks": []}', "newer Pigeon"],
   [snapshotOf({ title: "a" }, { note: "n" }), "tasks[1]: title is missing"],
   [snapshotOf({ title: "a", status: "open" }), 'tasks[0]: status: "open"'],
   [snapshotOf({ title: "a", createdAt: "01/02/2026" }), 'createdAt: "01/02/2026" is not a time'],

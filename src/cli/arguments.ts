@@ -91,7 +91,7 @@ function strayWord(word: string, flags: readonly string[], seeHelp: string): Pig
   const hint = flags.includes(word)
     ? `Did you mean \`--${word}\`? `
     : /^#?\d+$/.test(word)
-      ? "Give one id at a time. "
+      ? "Give one id at a time, and a flag its numbers with commas, as in 1,2. "
       : "Quote text that has spaces. ";
   return invalid(`Unexpected argument ${quote(word)}.`, hint + seeHelp);
 }

@@ -121,10 +121,13 @@ export async function printReport(report: Report, json: boolean): Promise<number
   return report.exitCode ?? 0;
 }
 
-function toArg({ value, about, required }: Field, positional: boolean): ArgDef {
+function toArg({ value, about, blank, required }: Field, positional: boolean): ArgDef {
   const { form, placeholder } = value;
   const common = {
-    description: about + (form === "repeated" ? " (repeatable)" : value.long ? "; - for stdin" : ""),
+    description:
+      about +
+      (blank ? `; blank for ${blank}` : "") +
+      (form === "repeated" ? " (repeatable)" : value.long ? "; - for stdin" : ""),
     required,
   };
   if (positional) return { ...common, type: "positional", ...(isList(value) && { valueHint: VARIADIC }) };

@@ -3,14 +3,14 @@ import { OTHER_STATUS_NAMES } from "../commands/tasks/move-to";
 import { invalid, type PigeonError, quote } from "../errors";
 import { plainKey } from "../input/fields";
 import { shellWord } from "../lib/shell-word";
-import { type Priority, STATUSES, type Status } from "../model";
+import { type MoveName, type Priority, STATUSES, type Status } from "../model";
 
 /** Agents type what other trackers taught them. Each such guess is refused with the command to run instead. */
 
 interface Guess {
-  /** The words that are no flags, after the command. */
+  /** The words after the command that are neither flags nor their values. */
   operands: string[];
-  /** The flags, with all that follows the first of them. */
+  /** The flags that Pigeon's commands share, with their values. */
   flags: string[];
 }
 
@@ -22,15 +22,20 @@ const prerequisite = ({ operands: [verb = "add", ...rest] }: Guess): string[] =>
 };
 
 const COMMANDS: Record<string, (guess: Guess) => string[]> = {
-  ready: ({ flags }) => ["list", "--ready", ...flags],
-  next: ({ flags }) => ["claim", ...flags],
+  ready: () => ["list", "--ready"],
+  next: () => ["claim"],
   delete: cancel,
   remove: cancel,
   rm: cancel,
   drop: cancel,
   dep: prerequisite,
   deps: prerequisite,
-  assign: ({ operands: [id = "ID", name = "NAME"] }) => ["update", id, "--for", name],
+  assign: ({ operands }) => {
+    const { ids = ["ID"], names = ["NAME"] } = Object.groupBy(operands, (word) =>
+      /^#?\d+$/.test(word) ? "ids" : "names",
+    );
+    return ["update", ...ids, "--for", ...names.slice(0, 1)];
+  },
   review: ({ operands: [id] }) => (id ? ["submit", id] : ["list", "--status", "review"]),
   accept: ({ operands: [id = "ID"] }) => ["done", id],
   approve: ({ operands: [id = "ID"] }) => ["done", id],
@@ -59,18 +64,21 @@ const STATUS_WORDS: Record<string, Status> = {
   closed: "done",
   completed: "done",
 };
-const MOVE_WORDS: Record<Status, string[]> = {
-  pending: ["release"],
-  claimed: ["claim"],
-  blocked: ["block", "--note", "WHY"],
-  review: ["submit"],
-  done: ["done"],
-  cancelled: ["cancel"],
+const MOVE_WORDS: Record<Status, MoveName> = {
+  pending: "release",
+  claimed: "claim",
+  blocked: "block",
+  review: "submit",
+  done: "done",
+  cancelled: "cancel",
 };
+const KEPT_FLAGS = ["--by", "--note", "--intent", "--label", "--limit", "--json"];
+const SWITCHES = ["--json", "--force", "-f", "--yes", "-y", "--all"];
 
 export function hintForCommand(name: string, rest: readonly string[]): string | undefined {
   const guess = lookUp(COMMANDS, name.toLowerCase());
-  return guess && toRun(guess(split(rest)));
+  const typed = split(rest);
+  return guess && toRun([...guess(typed), ...typed.flags]);
 }
 
 /** The refusal for a command line that would be right in Pigeon's words, if this is one. */
@@ -100,13 +108,13 @@ export function refusalOfWords(
 function refusalOfMove(words: readonly string[]): PigeonError {
   const given = plainKey(words[words.indexOf("--status") + 1] ?? "");
   const status = STATUSES.find((known) => known === given) ?? lookUp(STATUS_WORDS, given);
-  const [move, ...flags] = status ? MOVE_WORDS[status] : [];
-  const [id = "ID"] = split(words).operands;
-  const name = words.includes("--by") ? words.slice(words.indexOf("--by")).slice(0, 2) : [];
-  const reopening = status === "pending" ? ` For a closed task, run \`pigeon reopen ${shellWord(id)}\`.` : "";
+  const { operands, flags } = split(words);
+  const ids = operands.length > 0 ? operands : ["ID"];
+  const reason = status === "blocked" && !flags.includes("--note") ? ["--note", "WHY"] : [];
+  const reopening = status === "pending" ? " For a closed task, use `pigeon reopen`." : "";
   return invalid(
     "`update` has no --status: each change of state has its own command.",
-    move ? toRun([move, id, ...flags, ...name]) + reopening : "See `pigeon --help`.",
+    status ? toRun([MOVE_WORDS[status], ...ids, ...reason, ...flags]) + reopening : "See `pigeon --help`.",
   );
 }
 
@@ -123,9 +131,15 @@ function translateValue(flag: string, value: string): string {
 }
 
 function split(words: readonly string[]): Guess {
-  const firstFlag = words.findIndex((word) => word.startsWith("-"));
-  const end = firstFlag < 0 ? words.length : firstFlag;
-  return { operands: words.slice(0, end), flags: words.slice(end) };
+  const guess: Guess = { operands: [], flags: [] };
+  const rest = [...words];
+  for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
+    const isFlag = word.startsWith("-");
+    const value = isFlag && !word.includes("=") && !SWITCHES.includes(word) ? rest.splice(0, 1) : [];
+    if (!isFlag) guess.operands.push(word);
+    else if (KEPT_FLAGS.includes(word.replace(/=.*/s, ""))) guess.flags.push(word, ...value);
+  }
+  return guess;
 }
 
 function lookUp<T>(table: Record<string, T>, key: string): T | undefined {

@@ -1,4 +1,4 @@
-import type { Caller } from "../commands/operation";
+import type { Caller } from "../commands/caller";
 import type { Sourced } from "../config/settings";
 import type { Fields } from "../input/fields";
 

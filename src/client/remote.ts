@@ -1,7 +1,8 @@
 import { type Treaty, treaty } from "@elysiajs/eden";
+import type { Caller } from "../commands/caller";
 import type { ChangeList } from "../commands/changes/changes";
 import type { CallOptions, ChangeQuery, Client, Patience } from "../commands/client";
-import type { Caller, Operation } from "../commands/operation";
+import type { Operation } from "../commands/operation";
 import { LOCK_WAIT_MS } from "../db/connection";
 import { type Failure, fromFailure, invalid, isTimeout, PigeonError, systemCode } from "../errors";
 import type { Fields, Input } from "../input/fields";

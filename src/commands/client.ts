@@ -1,6 +1,7 @@
 import type { Fields, Input } from "../input/fields";
+import type { Caller } from "./caller";
 import type { ChangeList, listChanges } from "./changes/changes";
-import type { Caller, Operation } from "./operation";
+import type { Operation } from "./operation";
 
 export type ChangeQuery = Input<typeof listChanges.input>;
 

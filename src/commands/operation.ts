@@ -1,6 +1,7 @@
 import type { Connection } from "../db/connection";
 import type { Db } from "../db/queries";
 import type { Fields, Parsed } from "../input/fields";
+import type { Caller } from "./caller";
 
 /** The settings of the project that owns the queue: the server's, in remote mode. */
 export interface Project {
@@ -8,12 +9,6 @@ export interface Project {
   require: readonly string[];
   /** How long a claim may be idle before it is marked stale. */
   staleAfter: string;
-}
-
-/** What the caller's side knows about who is calling, beyond the name. */
-export interface Caller {
-  /** Set when the name was not stated. One from a config file is a shared default. */
-  nameFrom?: "config";
 }
 
 export interface Context {

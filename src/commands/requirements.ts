@@ -1,4 +1,4 @@
-import { invalid, PigeonError } from "../errors";
+import { PigeonError } from "../errors";
 import { flagOf } from "../input/fields";
 import { EDITABLE, refersToTasks } from "../input/task-fields";
 import type { Operation } from "./operation";
@@ -44,9 +44,4 @@ export function enforceRequirements(options: {
     `Add ${fields.map((field) => `--${flagOf(options.operation.input, field)}`).join(" and ")}. \`pigeon requirements\` shows the rules.`,
     fields,
   );
-}
-
-export function neededName({ by, forWhat }: { by?: string; forWhat: string }): string {
-  if (by !== undefined) return by;
-  throw invalid(`${forWhat} needs a name, and none is set.`, "Add --by NAME, or set PIGEON_BY.");
 }

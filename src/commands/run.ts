@@ -1,6 +1,7 @@
 import type { Connection } from "../db/connection";
 import { type Fields, type Input, readFields } from "../input/fields";
-import type { Caller, Operation, Project } from "./operation";
+import type { Caller } from "./caller";
+import type { Operation, Project } from "./operation";
 import { enforceRequirements } from "./requirements";
 
 /** The one way an operation runs: validated, held to the required fields, and in one transaction. */

@@ -106,6 +106,8 @@ export interface Field<V extends Value = Value, Required extends boolean = boole
   required: Required;
   /** Its name on the command line, where that is not simply its key. */
   flag?: string;
+  /** What a blank value stands for, where it clears something. */
+  blank?: string;
   /** What it is, for surfaces that fill it in or rename it: who acts, which task, or a file to read. */
   role?: "caller" | "task" | "source";
 }
@@ -122,7 +124,7 @@ type Shape<F extends Fields, S> = {
 export type Input<F extends Fields> = Shape<F, "in">;
 export type Parsed<F extends Fields> = Shape<F, "out">;
 
-type Traits = Pick<Field, "flag" | "role">;
+type Traits = Pick<Field, "flag" | "blank" | "role">;
 
 export function required<V extends Value>(value: V, about: string, traits?: Traits): Field<V, true> {
   return { value, about, required: true, ...traits };

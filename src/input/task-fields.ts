@@ -21,7 +21,7 @@ interface TaskField<V> {
   /** What it is until somebody sets it. Undefined where there must be a value. */
   blank: V | undefined;
   /** Its help in `add` and `update`, its label in the board's form, and how they read it if not as a file does. */
-  edit: { about: string; label: string; flag?: string; value?: Value } | null;
+  edit: { about: string; label: string; blank?: string; flag?: string; value?: Value } | null;
   /** In a merge it is won or lost by itself, or with the status. History records it too, unless it is a time. */
   merge: "alone" | "withStatus" | null;
   /** `search` looks in it. Among equally good passages it quotes the one with the lowest number. */
@@ -54,21 +54,21 @@ export const TASK_FIELDS = {
   title:        { holds: "line", value: values.title, blank: undefined, merge: "alone", search: 1, column: { minWidth: 34 },
                   edit: { label: "Title", about: "A new title" } },
   url:          { holds: "line", value: values.url, blank: null, merge: "alone", search: null, column: {},
-                  edit: { label: "URL", about: "A link; blank for none" } },
+                  edit: { label: "URL", about: "A link", blank: "none" } },
   description:  { holds: "prose", value: values.note, blank: null, merge: "alone", search: 3, column: { minWidth: 16 },
-                  edit: { label: "Description", about: "What the task is; blank for none" } },
+                  edit: { label: "Description", about: "What the task is", blank: "none" } },
   note:         { holds: "prose", value: values.note, blank: null, merge: "alone", search: 4, column: { minWidth: 16 },
-                  edit: { label: "Note", about: "How the work stands; blank for none" } },
+                  edit: { label: "Note", about: "How the work stands", blank: "none" } },
   priority:     { holds: "line", value: values.priority, blank: "normal", merge: "alone", search: null, column: { caption: "priority" },
                   edit: { label: "Priority", about: "low, normal, high or urgent" } },
   labels:       { holds: "words", value: values.labels, blank: [], merge: "alone", search: 2, column: { caption: "labels", minWidth: 12 },
-                  edit: { label: "Labels, comma-separated", about: "Comma-separated labels; blank for none" } },
+                  edit: { label: "Labels, comma-separated", about: "Comma-separated labels", blank: "none" } },
   after:        { holds: "taskIds", value: values.taskIds, blank: [], merge: "alone", search: null, column: { caption: "after" },
-                  edit: { label: "After tasks, such as 3, 4", about: "Tasks that must be done first; blank for none", value: values.prerequisites } },
+                  edit: { label: "After tasks, such as 3, 4", about: "Tasks that must be done first", blank: "none", value: values.prerequisites } },
   parent:       { holds: "taskId", value: values.taskNumber, blank: null, merge: "alone", search: null, column: { caption: "part of" },
-                  edit: { label: "Parent task", about: "The task that it is part of; blank for none", value: values.clearableRef } },
+                  edit: { label: "Parent task", about: "The task that it is part of", blank: "none", value: values.clearableRef } },
   assignee:     { holds: "line", value: values.assignee, blank: null, merge: "alone", search: null, column: { caption: "for", minWidth: 12 },
-                  edit: { label: "For", about: "Who it is meant for; blank for anybody", flag: "for" } },
+                  edit: { label: "For", about: "Who it is meant for", blank: "anybody", flag: "for" } },
   plan:         { holds: "plan", value: values.plan, blank: null, merge: "alone", search: 5, column: null, edit: null },
   waitingFor:   { ...WORKED_OUT, holds: "taskIds", blank: [] },
   childrenOpen: { ...WORKED_OUT, holds: "count", blank: 0 },
@@ -95,8 +95,11 @@ export type Merged = With<"merge">;
 
 export const EDITABLE = fieldsWith("edit");
 export const EDIT_INPUTS = recordFrom(EDITABLE, (key) => {
-  const { value, about, flag } = { value: TASK_FIELDS[key].value, flag: undefined, ...TASK_FIELDS[key].edit };
-  return optional(value as Value, about, { flag });
+  const { value, about, flag, blank }: Partial<Field> = {
+    value: TASK_FIELDS[key].value,
+    ...TASK_FIELDS[key].edit,
+  };
+  return optional(value as Value, about as string, { flag, blank });
 }) as {
   [Key in Editable]: Field<
     Table[Key]["edit"] extends { value: Value } ? Table[Key]["edit"]["value"] : Table[Key]["value"],

@@ -143,8 +143,7 @@ function adapt(key: string, field: Field, needsIntent = false): Field {
       integer("ms", 0, WAIT_MS.longest),
       `Milliseconds to wait: ${WAIT_MS.usual} by default, at most ${WAIT_MS.longest}`,
     );
-  // Every character here is sent with each request, so a tool's description says once what a blank does.
-  return { ...field, about: field.about.replace(/; blank for \w+$/, "") };
+  return field;
 }
 
 /** Halves the page until it is small enough to read. Records are never cut. */

@@ -114,7 +114,7 @@ function render(brief: Brief, reader: string | null, screen: Screen, budget: Bud
     ...section(
       "Back from review",
       brief.sentBack,
-      (item) => task(item, item.note ?? name(item.claimedBy)),
+      (item) => task(item, item.note ?? "no reason given"),
       "list --status claimed",
     ),
     ...section(

@@ -19,9 +19,16 @@ export function taskHistory(entries: readonly Activity[], screen: Screen): strin
 /** Activity across the queue: each entry names its subject, and long texts are cut. */
 export function activityLog(entries: readonly Activity[], screen: Screen): string[] {
   const shorten = (text: string): string => clip(oneLine(text), LOG_TEXT);
+  // A comment that reached somebody is followed by a notice of the same words.
+  const repeats = new Set(
+    entries.filter(
+      ({ kind, text }, index) =>
+        kind === "messaged" && entries[index - 1]?.kind === "commented" && entries[index - 1]?.text === text,
+    ),
+  );
   return timeline(entries, screen, (entry) => [
     `${entry.by ?? ""} ${describeActivity(entry)}`,
-    ...(entry.text ? [shorten(entry.text)] : []),
+    ...(entry.text && !repeats.has(entry) ? [shorten(entry.text)] : []),
     ...(entry.kind === "added" || entry.kind === "imported" || entry.taskId === null
       ? []
       : changeLines(entry, shorten)),

@@ -4,6 +4,7 @@ import { clip } from "../lib/clip";
 import type { Task } from "../model";
 import { cellText } from "./cells";
 import { messageBlock } from "./messages";
+import { progressOf } from "./remarks";
 import type { Screen } from "./screen";
 import { hang, oneLine, printable, section, widthOf, wrap } from "./text";
 
@@ -14,7 +15,7 @@ export function inboxLines({ review, blocked, assigned, messages, more }: Inbox,
   const beneath = (text: string | null): string[] =>
     hang("  ", text ? wrap(clip(oneLine(text), TEXT), screen.width - 2) : []);
   const toRun = (command: string): string => `  ${style.cyan(printable(command))}`;
-  const entry = (task: Actionable<Task>, remark: string | null, ...otherCommands: string[]): string[] => {
+  const entry = (task: Actionable<Task>, remark: string, ...otherCommands: string[]): string[] => {
     const id = `${style.bold(`#${task.id}`)}  `;
     return [
       ...hang(
@@ -27,7 +28,7 @@ export function inboxLines({ review, blocked, assigned, messages, more }: Inbox,
   };
   const sections = {
     "To review": review.flatMap((task) =>
-      entry(task, task.claimedBy && `by ${task.claimedBy}`, task.sendBack),
+      entry(task, [`by ${task.claimedBy ?? "somebody"}`, ...progressOf(task)].join(", "), task.sendBack),
     ),
     Blocked: blocked.flatMap((task) => entry(task, blockedRemark(task))),
     "Meant for you": assigned.flatMap((task) => entry(task, cellText(task, "status", screen))),

@@ -2,11 +2,14 @@ import type { Moved } from "../commands/tasks/apply-move";
 import type { Cancelled } from "../commands/tasks/cancel";
 import type { Claimed } from "../commands/tasks/claims";
 import { COLUMNS } from "../config/keys";
-import { MOVES, type MoveName, type Task } from "../model";
+import { clip } from "../lib/clip";
+import { MOVES, type MoveName, STATES, type Task } from "../model";
 import type { Screen } from "./screen";
 import { planLines } from "./task-detail";
 import { headline, proseLines } from "./tasks";
 import { bullets, oneLine, section, wrap } from "./text";
+
+const PARENT_TEXT = 500;
 
 /** What a move did, and to which other tasks. */
 export function movedLines(move: MoveName, moved: Moved & Partial<Cancelled>, screen: Screen): string[] {
@@ -18,14 +21,14 @@ export function movedLines(move: MoveName, moved: Moved & Partial<Cancelled>, sc
     ...headline(moved.alreadyDone ? "Already done:" : MOVES[made].past, task, screen),
     ...named("Freed", freed),
     ...named("Can go on:", unblocked),
-    ...named(`Now after #${task.duplicateOf}:`, redirected),
+    ...named(`Now waits for #${task.duplicateOf}:`, redirected),
     ...stranded.flatMap((other) => [
       ...headline("Still waiting:", other, screen),
       `  to free it: ${other.command}`,
     ]),
     ...named("Still open:", openChildren),
-    ...(openChildren.length > 0
-      ? [`  to cancel its children too: pigeon cancel ${openChildren.map(({ id }) => id).join(" ")}`]
+    ...(openChildren.length < task.childrenOpen && task.status === "cancelled" && openChildren.length > 0
+      ? [`  and more: pigeon list --parent ${task.id}`]
       : []),
   ];
 }
@@ -39,10 +42,19 @@ export function claimedLines(
   const earlier = moreComments ? [`Earlier ones: pigeon show ${task.id}`] : [];
   return [
     ...headline(MOVES.claim.past, task, screen),
-    ...(partOf ? wrap(oneLine(`Part of #${partOf.id} ${partOf.title}`), screen.width) : []),
     ...(task.url ? [screen.style.blue(oneLine(task.url))] : []),
     ...proseLines(task, COLUMNS, screen.width),
+    ...(partOf ? parentLines(partOf, screen) : []),
     ...planLines(task.plan, screen),
     ...section("Latest comments", [...bullets(said, "- ", screen.width), ...earlier], screen.style),
   ];
+}
+
+function parentLines(
+  { id, title, status, description }: NonNullable<Claimed["partOf"]>,
+  screen: Screen,
+): string[] {
+  const closed = STATES[status].active ? "" : ` (${status})`;
+  const about = description ? `: ${clip(oneLine(description), PARENT_TEXT)}` : "";
+  return wrap(oneLine(`Part of #${id} ${title}${closed}${about}`), screen.width);
 }

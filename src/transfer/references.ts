@@ -1,3 +1,4 @@
+import { withBlockerIds } from "../commands/tasks/blockers";
 import { invalid, within } from "../errors";
 import { refersToTasks, TASK_FIELDS } from "../input/task-fields";
 import { ascending, keysOf, recordFrom } from "../lib/collections";
@@ -64,4 +65,17 @@ export function checkReferences(records: Records): void {
     if (ids[kind].has(id)) return id;
     throw invalid(`refers to ${kind.slice(0, -1)} ${id}, which is not in the file.`);
   });
+}
+
+/** A blocker is text, and may name a task that is not in the file, so it is not checked with the others. */
+export function mapBlockers({ tasks, events }: Records, map: (id: number) => number): void {
+  const mapped = <T>(text: T): T | string =>
+    typeof text === "string" ? withBlockerIds({ text, map }) : text;
+  for (const task of tasks) task.blockedBy = mapped(task.blockedBy);
+  for (const event of events.filter(({ changes }) => changes.includes('"blockedBy":'))) {
+    const changes: Changes = JSON.parse(event.changes);
+    const { from, to } = changes.blockedBy ?? {};
+    if (changes.blockedBy)
+      event.changes = JSON.stringify({ ...changes, blockedBy: { from: mapped(from), to: mapped(to) } });
+  }
 }

@@ -34,10 +34,7 @@ export async function reportOnEach<Result extends { task: Task }>(options: {
     const result = await session.call(operation, { ...rest, id: ids[0] });
     return report(result, [result]);
   }
-  const { onSeveral } = await import("../../commands/tasks/several");
+  const { onSeveral, eachResult } = await import("../../commands/tasks/several");
   const data = await session.call(onSeveral(operation), { ...rest, ids });
-  return report(
-    data,
-    data.tasks.map((task) => ({ ...task, task }) as unknown as Result),
-  );
+  return report(data, eachResult(data));
 }

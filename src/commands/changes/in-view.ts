@@ -5,7 +5,7 @@ import type { Activity } from "../../db/schema/events";
 import { messages } from "../../db/schema/messages";
 import { tasks } from "../../db/schema/tasks";
 import { recordFrom } from "../../lib/collections";
-import type { Changes } from "../../model";
+import { type Changes, reaches } from "../../model";
 import { eventsOf, type Subject } from "../events/activity";
 import { FILTERED_IN_MESSAGES, matchingMessages } from "../messages/filters";
 import { findMessage } from "../messages/rows";
@@ -64,6 +64,8 @@ export function viewTest(options: Context & { view: View; taskId?: number }): (e
     } else if (!view.hideMessages) {
       const message = findMessage({ db, id: messageId });
       if (only !== undefined && message.taskId !== only) return false;
+      if (message.notice && view.by && view.by !== message.by && !reaches(message.mentions, view.by))
+        return false;
       // An acknowledgement is news only to its reader and to the message's author.
       if (entry.kind === "acked" && view.by && view.by !== entry.by && view.by !== message.by) return false;
       if (!verdicts.has(id)) judge(entry, "messageId", message, showsMessage);

@@ -18,7 +18,8 @@ import { matchingMessages } from "../messages/filters";
 import { selectMessages } from "../messages/rows";
 import { type Context, defineOperation } from "../operation";
 import { queueStatus } from "../queue/status";
-import { isOver } from "../tasks/blockers";
+import { namesDoneTasks } from "../tasks/blockers";
+import { reasonSentBack } from "../tasks/moves";
 import { idleSince, offeredTasks, ordering, selectTasks, staleSince } from "../tasks/rows";
 import { lastHandoff, latestOfEach, newestHandoffs, undeleted } from "./handoffs";
 
@@ -57,7 +58,7 @@ export interface Brief {
   /** The newest of each sort: moves, new tasks, comments, commits and edits. */
   changes: Some<BriefChange>;
   next: BriefTask[];
-  /** The caller's claims that came back from review, and its blocked tasks that can go on. */
+  /** The caller's claims that came back from review, each with the reason as its note. */
   sentBack: Some<BriefTask>;
   canGoOn: Some<BriefTask>;
   /** What others have submitted. */
@@ -105,7 +106,14 @@ export const briefMe = defineOperation({
     });
     const someTasks = (where: SQL | undefined, atMost: number): Some<BriefTask> =>
       counted(firstTasks(where, atMost).items, tasks, where);
-    const own = input.by === undefined ? undefined : eq(tasks.claimedBy, input.by);
+    const sentBack = someTasks(
+      and(
+        eq(tasks.status, "claimed"),
+        isNotNull(tasks.submittedAt),
+        input.by === undefined ? undefined : eq(tasks.claimedBy, input.by),
+      ),
+      counts.claimed,
+    );
     const resumable = counts.blocked > 0 ? resumableTasks({ ...context, name: input.by }).toArray() : [];
     const authors = handoff ? latestOfEach({ db }).filter(({ by }) => by !== handoff.by) : [];
     const newer = and(gt(handoffs.createdAt, handoff?.createdAt ?? ""), undeleted);
@@ -125,10 +133,10 @@ export const briefMe = defineOperation({
       since,
       changes: sampleChanges({ ...context, since, cursor }),
       next: candidates({ ...context, by: input.by }).map(toBriefTask),
-      sentBack: someTasks(
-        and(eq(tasks.status, "claimed"), isNotNull(tasks.submittedAt), own),
-        counts.claimed,
-      ),
+      sentBack: {
+        ...sentBack,
+        items: sentBack.items.map((task) => abridge({ ...task, note: reasonSentBack({ db, id: task.id }) })),
+      },
       canGoOn: { items: resumable.slice(0, FEW).map(toBriefTask), total: resumable.length },
       review: someTasks(toReview(input.by), counts.review),
       blockers: firstTasks(eq(tasks.status, "blocked"), counts.blocked),
@@ -192,7 +200,7 @@ function toBriefHandoff(options: Context & { handoff: Handoff }): Brief["handoff
     total: texts.length,
   });
   // A blocker that names only finished tasks is over. It is still counted, in case its number meant something else.
-  const stillBlocks = (blocker: string): boolean => !isOver({ db: options.db, blocker });
+  const stillBlocks = (text: string): boolean => !namesDoneTasks({ db: options.db, text });
   return {
     id,
     by,

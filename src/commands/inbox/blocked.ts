@@ -1,8 +1,11 @@
 import { and, eq, isNull, like, ne, or, type SQL, sql } from "drizzle-orm";
 import { among } from "../../db/queries";
+import { messages } from "../../db/schema/messages";
 import { isBlocked, tasks } from "../../db/schema/tasks";
 import { addressesOf, reaches, type Task } from "../../model";
+import { matchingMessages } from "../messages/filters";
 import { mentionsIn } from "../messages/mentions";
+import { selectMessages } from "../messages/rows";
 import type { Context } from "../operation";
 import { findTask } from "../tasks/rows";
 
@@ -14,9 +17,15 @@ export function resumableTasks(options: Context & { name?: string }): IteratorOb
   return blockedTasks({ ...options, where: mayResume(name) }).filter((task) => canResume({ task, name }));
 }
 
-/** Those too, and the ones whose blocker or note names it. `asking` are the tasks of its unread notices. */
-export function blockedFor(options: Context & { name: string; asking: number[] }): IteratorObject<Task> {
-  const { name, asking } = options;
+/** Those too, and the ones whose blocker or note names it. */
+export function blockedFor(options: Context & { name: string }): IteratorObject<Task> {
+  const { db, name } = options;
+  // A note that mentions a name leaves a notice, which is open for as long as the task is blocked.
+  const notices = selectMessages({
+    db,
+    where: and(matchingMessages({ mentioned: name }), eq(messages.notice, "blocked")),
+  });
+  const asking = notices.flatMap(({ taskId }) => taskId ?? []);
   const where = or(
     mayResume(name),
     ...addressesOf(name).map((address) => like(tasks.blockedBy, `%${address.replace(/[^ -~]/gu, "_")}%`)),

@@ -5,11 +5,11 @@ import { optional } from "../../input/fields";
 import * as values from "../../input/values";
 import { shellWord } from "../../lib/shell-word";
 import { isHeldUp, type Task } from "../../model";
+import { neededName } from "../caller";
 import { matchingMessages } from "../messages/filters";
 import { selectMessages } from "../messages/rows";
 import { type Actionable, defineOperation } from "../operation";
 import { offset } from "../paging";
-import { neededName } from "../requirements";
 import { selectTasks } from "../tasks/rows";
 import { blockedFor } from "./blocked";
 
@@ -52,20 +52,20 @@ export const inbox = defineOperation({
       ...first,
       where: matchingMessages({ by: name, mentioned: name, unread: true }),
     });
-    const asking = unread.flatMap(({ notice, taskId }) => (notice === "blocked" && taskId) || []);
     const given = and(eq(tasks.assignee, name), eq(tasks.status, "pending"));
     return {
-      review: listed(selectTasks({ ...first, where: toReview(name) }), ({ id }) => `done ${id}`).map(
-        (task) => ({ ...task, sendBack: asMe(`reopen ${task.id} --note WHY`) }),
-      ),
-      blocked: listed(blockedFor({ ...context, name, asking }), ({ id, canGoOn, claimedBy }) =>
-        canGoOn ? `claim ${id}` : claimedBy && claimedBy !== name ? `comment ${id} ANSWER` : `release ${id}`,
-      ),
+      review: listed(selectTasks({ ...first, where: toReview(name) }), ({ id, childrenOpen }) =>
+        childrenOpen > 0 ? `list --parent ${id}` : `done ${id}`,
+      ).map((task) => ({ ...task, sendBack: asMe(`reopen ${task.id} --note WHY`) })),
+      blocked: listed(blockedFor({ ...context, name }), (task) => {
+        if (task.canGoOn) return toClaim(task);
+        return task.claimedBy && task.claimedBy !== name ? `comment ${task.id} ANSWER` : `release ${task.id}`;
+      }),
       assigned: listed(
         [isReady, not(sql`(${isReady})`)]
           .values()
           .flatMap((readiness) => selectTasks({ ...first, where: and(given, readiness) })),
-        (task) => `claim ${task.id}${isHeldUp(task) ? " --wait" : ""}`,
+        toClaim,
       ),
       messages: listed(unread, ({ id }) => `message ack ${id}`),
       more,
@@ -79,4 +79,8 @@ export function toReview(name: string | undefined): SQL | undefined {
     eq(tasks.status, "review"),
     name === undefined ? undefined : or(isNull(tasks.claimedBy), ne(tasks.claimedBy, name)),
   );
+}
+
+function toClaim(task: Task): string {
+  return `claim ${task.id}${isHeldUp(task) ? " --wait" : ""}`;
 }

@@ -3,7 +3,7 @@ import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { messages } from "../../db/schema/messages";
 import { invalid } from "../../errors";
 import { addressesOf } from "../../model";
-import { neededName } from "../requirements";
+import { neededName } from "../caller";
 
 export interface MessageFilters {
   by?: string;

@@ -1,17 +1,16 @@
-import { desc, eq } from "drizzle-orm";
+import { desc } from "drizzle-orm";
 import { type Message, messages } from "../../db/schema/messages";
 import { invalid } from "../../errors";
 import { optional, type Parsed, required, toggle } from "../../input/fields";
 import * as values from "../../input/values";
 import { unique } from "../../lib/collections";
 import { currentCursor } from "../events/activity";
-import { diff, recordEvent } from "../events/record";
 import { findTaskRow } from "../find";
 import { type Context, defineOperation } from "../operation";
 import { newestPage, offset } from "../paging";
 import { matchingMessages, readerOf } from "./filters";
 import { mentionsIn } from "./mentions";
-import { findMessage, post, selectMessages } from "./rows";
+import { changeMessage, findMessage, post, resolveOne, selectMessages } from "./rows";
 
 const messageId = required(values.ref, "The message's id or uid");
 const draft = {
@@ -84,7 +83,13 @@ export const ackMessage = defineOperation({
     const ack = (message: Message): Message =>
       message.readBy.includes(by)
         ? message
-        : change({ ...context, message, by, kind: "acked", patch: asRead({ ...context, message, by }) });
+        : changeMessage({
+            ...context,
+            message,
+            by,
+            kind: "acked",
+            patch: asRead({ ...context, message, by }),
+          });
     if (input.id !== undefined) return { message: ack(findMessage({ ...context, id: input.id })) };
     return {
       messages: selectMessages({ ...context, where: matchingMessages({ by, unread: true }) }).map(ack),
@@ -98,10 +103,9 @@ export const resolveMessage = defineOperation({
   writes: true,
   input: { id: messageId, by: values.by },
   run({ input, ...context }): { message: Message } {
-    const message = findMessage({ ...context, id: input.id });
-    if (message.resolvedAt) return { message };
-    const patch = { resolvedAt: context.now };
-    return { message: change({ ...context, message, by: input.by, kind: "resolved", patch }) };
+    return {
+      message: resolveOne({ ...context, message: findMessage({ ...context, id: input.id }), by: input.by }),
+    };
   },
 });
 
@@ -111,19 +115,15 @@ function write(
   return post({ ...options, mentions: unique([...mentionsIn(options.body), ...(options.to ?? [])]) });
 }
 
-/** A notice has done its job once everybody whom it mentions has read it, so it then leaves the board. */
+/**
+ * A notice has done its job once everybody whom it mentions has read it, so it then leaves the board.
+ * A block's stays, as the open question that keeps its task in their inboxes.
+ */
 function asRead({ message, by, now }: { message: Message; by: string; now: string }): Partial<Message> {
   const readBy = [...message.readBy, by].sort();
-  const isDelivered = message.notice !== null && message.mentions.every((name) => readBy.includes(name));
+  const isDelivered =
+    message.notice !== null &&
+    message.notice !== "blocked" &&
+    message.mentions.every((name) => readBy.includes(name));
   return { readBy, ...(isDelivered && { resolvedAt: message.resolvedAt ?? now }) };
-}
-
-function change(
-  options: Context & { message: Message; by?: string; kind: "acked" | "resolved"; patch: Partial<Message> },
-): Message {
-  const { db, message, by, kind, patch } = options;
-  db.update(messages).set(patch).where(eq(messages.id, message.id)).run();
-  const changes = diff({ before: message, after: patch });
-  recordEvent({ ...options, kind, author: { by }, messageId: message.id, changes });
-  return { ...message, ...patch };
 }

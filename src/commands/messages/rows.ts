@@ -1,8 +1,9 @@
+import { eq } from "drizzle-orm";
 import { type Db, narrow, type Selection } from "../../db/queries";
 import { type Message, messages } from "../../db/schema/messages";
 import { newUid } from "../../db/uid";
 import type * as values from "../../input/values";
-import { recordEvent } from "../events/record";
+import { diff, recordEvent } from "../events/record";
 import { finder } from "../find";
 import type { Context } from "../operation";
 
@@ -37,6 +38,28 @@ export function post(
   const message = toMessage(db.insert(messages).values(row).returning().get());
   recordEvent({ db, now, kind: "messaged", author: { by }, messageId: message.id, taskId, text: body });
   return message;
+}
+
+export function changeMessage(
+  options: Context & {
+    message: Message;
+    by?: string | null;
+    kind: "acked" | "resolved";
+    patch: Partial<Message>;
+  },
+): Message {
+  const { db, now, message, by, kind, patch } = options;
+  db.update(messages).set(patch).where(eq(messages.id, message.id)).run();
+  const changes = diff({ before: message, after: patch });
+  recordEvent({ db, now, kind, author: { by }, messageId: message.id, changes });
+  return { ...message, ...patch };
+}
+
+export function resolveOne(options: Context & { message: Message; by?: string | null }): Message {
+  const { message, now } = options;
+  return message.resolvedAt
+    ? message
+    : changeMessage({ ...options, kind: "resolved", patch: { resolvedAt: now } });
 }
 
 function toMessage(row: typeof messages.$inferSelect): Message {

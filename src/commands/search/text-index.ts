@@ -24,7 +24,10 @@ const RARE = 1000;
 /** The spelling under which texts are compared: without case, and without the accents of Latin and Greek. */
 export function fold(text: string): string {
   const lower = text.normalize("NFKD").toLowerCase().replaceAll("ς", "σ").replaceAll("\0", " ");
-  return lower.replace(/([a-zα-ω])[\u0300-\u036f]+/g, "$1").normalize();
+  return lower
+    .replace(/([a-zα-ω])[\u0300-\u036f]+/g, "$1")
+    .replace(/[øłđ]/g, (letter) => "old".charAt("øłđ".indexOf(letter)))
+    .normalize();
 }
 
 /** The newest records of a source that hold every word. */

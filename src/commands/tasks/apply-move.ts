@@ -1,5 +1,3 @@
-import { and, eq } from "drizzle-orm";
-import { isActive, tasks } from "../../db/schema/tasks";
 import { PigeonError } from "../../errors";
 import { idList, MOVES, type MoveName, reached, STATES, type Status, type Task } from "../../model";
 import type { Author } from "../events/record";
@@ -7,7 +5,7 @@ import type { Context } from "../operation";
 import { changeTask, type TaskPatch } from "./change";
 import { dependentIds } from "./links";
 import { refreshReadiness } from "./readiness";
-import { selectTasks } from "./rows";
+import { openChildrenOf } from "./rows";
 import { tellBlocked, tellOfMove } from "./tell";
 
 export interface Moved {
@@ -32,7 +30,8 @@ export function applyMove(
   const { from, to, owner, guarded, event } = MOVES[move];
   if (!from.includes(task.status)) throw wrongState({ move, task });
   const overridden = guarded && checkOwner({ ...context, task, input });
-  if (to === "done" && task.childrenOpen > 0 && !input.force) throw openChildren({ ...context, move, task });
+  if (to === "done" && task.childrenOpen > 0 && !input.force)
+    throw childrenAreOpen({ ...context, move, task });
   const patch = (at: string): TaskPatch => ({
     status: to,
     ...(owner === "caller" && { claimedBy: input.by ?? null }),
@@ -44,15 +43,14 @@ export function applyMove(
     ...(to !== task.status && reached(to, at)),
   });
   const moved = changeTask({ ...context, task, kind: event, author: input, text, patch });
-  if (moved.status !== task.status || moved.note !== task.note)
-    tellOfMove({ ...context, move, task: moved, input });
+  tellOfMove({ ...context, move, before: task, task: moved, input });
   if (STATES[task.status].active && STATES[to].active) return { task: moved, ...overridden };
 
   const waiting = [...dependentIds({ ...context, id: task.id }), task.parent];
   const freed = refreshReadiness({ ...context, ids: waiting, author: input });
   if (STATES[to].active) return { task: moved };
-  const told = to === task.status ? [] : tellBlocked({ ...context, blocker: moved, by: input.by });
-  return { task: moved, ...overridden, freed, ...(to === "done" && told.length > 0 && { unblocked: told }) };
+  const unblocked = to === task.status ? [] : tellBlocked({ ...context, blocker: moved, by: input.by });
+  return { task: moved, ...overridden, freed, ...(unblocked.length > 0 && { unblocked }) };
 }
 
 /** A named caller cannot move somebody else's claim by accident, such as its successor's. */
@@ -65,9 +63,9 @@ export function checkOwner(options: Context & { task: Task; input: MoveInput }):
   throw new PigeonError("conflict", message, "Leave it to them, or add --force.", ["force"]);
 }
 
-export function openChildren(options: Context & { move: MoveName; task: Task }): PigeonError {
+export function childrenAreOpen(options: Context & { move: MoveName; task: Task }): PigeonError {
   const { move, task } = options;
-  const open = selectTasks({ ...options, where: and(eq(tasks.parent, task.id), isActive), limit: 10 });
+  const open = openChildrenOf({ ...options, limit: 10 });
   const rest = task.childrenOpen > open.length ? ` +${task.childrenOpen - open.length}` : "";
   const message = `Cannot ${verbFor(move)} task ${task.id}: it has open children, ${idList(open.map(({ id }) => id))}${rest}.`;
   return new PigeonError("conflict", message, "Finish or cancel those first, or add --force.", ["force"]);
@@ -82,7 +80,7 @@ export function wrongState({ move, task }: { move: MoveName; task: Task }): Pige
   const held = `\`pigeon claim\` takes the next free task; \`pigeon release ${id}\` frees this one.`;
   const closed = `\`pigeon reopen ${id}\` makes it pending again.`;
   const hints: Partial<Record<Status, string>> = {
-    review: `\`pigeon done ${id}\` accepts it; \`pigeon reopen ${id} --note WHY\` sends it back to its owner.`,
+    review: `It waits for a reviewer, who accepts it with \`pigeon done ${id}\` or sends it back with \`pigeon reopen ${id} --note WHY\`.`,
     done: closed,
     cancelled: closed,
     ...(move === "claim" && { claimed: held, blocked: held }),

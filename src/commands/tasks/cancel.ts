@@ -1,5 +1,3 @@
-import { and, eq } from "drizzle-orm";
-import { isActive, tasks } from "../../db/schema/tasks";
 import { invalid, PigeonError, within } from "../../errors";
 import { optional } from "../../input/fields";
 import * as values from "../../input/values";
@@ -8,19 +6,22 @@ import { STATES, type Task } from "../../model";
 import { type Author, diff } from "../events/record";
 import { type Actionable, type Context, defineOperation } from "../operation";
 import { applyMove, type Moved } from "./apply-move";
+import { blockedIds, withBlockerIds } from "./blockers";
 import { editTask } from "./edit";
 import { dependentIds } from "./links";
 import { note } from "./moves";
-import { findTask, selectTasks, taskId, tasksById } from "./rows";
+import { findTask, openChildrenOf, taskId, tasksById } from "./rows";
 
 export interface Cancelled extends Moved {
   /** The tasks that still wait for the cancelled one, each with the command that frees it. */
   stranded: Actionable<Task>[];
-  /** A duplicate's dependents, which now come after the original. */
+  /** The tasks that came after a duplicate or were blocked by it, and now wait for the original. */
   redirected: Task[];
-  /** Its children that are still open. Cancelling a task does not cancel them. */
+  /** The first of its children that are still open. Cancelling a task does not cancel them. */
   openChildren: Task[];
 }
+
+const NAMED_CHILDREN = 20;
 
 export const cancelTask = defineOperation({
   name: "cancelTask",
@@ -46,21 +47,24 @@ export const cancelTask = defineOperation({
         ? applyMove({ ...context, move: "cancel", task, input: { ...input, duplicateOf: original } })
         : { task, freed: [] };
     const dependents = (): Task[] =>
-      tasksById({ ...context, ids: dependentIds({ ...context, id: task.id }) });
-    const redirected =
-      original === undefined
-        ? []
-        : dependents().map(({ id }) =>
-            redirect({ ...context, id, from: task.id, to: original, author: input }),
-          );
-    const stranded = dependents()
-      .filter(({ status }) => STATES[status].active)
-      .map((dependent) => ({
-        ...dependent,
-        command: `pigeon update ${dependent.id} --remove-after ${task.id}`,
-      }));
-    const openChildren = selectTasks({ ...context, where: and(eq(tasks.parent, task.id), isActive) });
-    return { ...moved, stranded, redirected, openChildren };
+      tasksById({ ...context, ids: dependentIds({ ...context, id: task.id }) }).filter(
+        ({ status }) => STATES[status].active,
+      );
+    const blocked = (): Task[] => tasksById({ ...context, ids: blockedIds({ ...context, id: task.id }) });
+    const ids = original === undefined ? [] : unique([...dependents(), ...blocked()].map(({ id }) => id));
+    const redirect = (id: number): Task[] =>
+      waitForOriginal({ ...context, id, from: task.id, to: original as number, author: input });
+    const freed = [...(moved.freed ?? []), ...ids.flatMap(redirect)].sort((a, b) => a.id - b.id);
+    return {
+      ...moved,
+      freed,
+      stranded: dependents().map((other) => ({
+        ...other,
+        command: `pigeon update ${other.id} --remove-after ${task.id}`,
+      })),
+      redirected: tasksById({ ...context, ids }),
+      openChildren: openChildrenOf({ ...context, task, limit: NAMED_CHILDREN }),
+    };
   },
 });
 
@@ -74,13 +78,19 @@ function findOriginal(options: Context & { task: Task; id: values.Ref }): number
   throw new PigeonError("conflict", `Task ${id} is cancelled, so it covers nothing.`, hint);
 }
 
-function redirect(options: Context & { id: number; from: number; to: number; author: Author }): Task {
+/** Returns the tasks that this frees, as it does when the original is already done. */
+function waitForOriginal(
+  options: Context & { id: number; from: number; to: number; author: Author },
+): Task[] {
   const { from, to, ...context } = options;
   const task = findTask(context);
-  const after = unique([...task.after, to])
-    .filter((id) => id !== from && id !== task.id)
+  const map = (id: number): number => (id === from ? to : id);
+  const after = unique(task.after.map(map))
+    .filter((id) => id !== task.id)
     .sort(ascending);
+  const blockedBy =
+    task.blockedBy && task.id !== to ? withBlockerIds({ text: task.blockedBy, map }) : task.blockedBy;
   return within(`Moving #${task.id} to come after #${to}`, () =>
-    editTask({ ...context, task, edits: { after } }),
-  );
+    editTask({ ...context, task, edits: { after, blockedBy } }),
+  ).freed;
 }

@@ -10,14 +10,14 @@ import { idList, MOVES, type Task } from "../../model";
 import { selectActivity } from "../events/activity";
 import { findTaskRow } from "../find";
 import { type Context, defineOperation } from "../operation";
-import { applyMove, type Moved, openChildren, wrongState } from "./apply-move";
+import { applyMove, childrenAreOpen, type Moved, wrongState } from "./apply-move";
 import { changeTask, type TaskPatch } from "./change";
 import { note } from "./moves";
-import { findTask, hasLabel, offeredTasks, ordering, selectTasks, taskId } from "./rows";
+import { findTask, hasLabel, offeredTasks, ordering, selectTasks, taskId, tasksById } from "./rows";
 
 /** With what a worker needs in order to start without a second call. Each is absent if there is none. */
 export interface Claimed extends Moved {
-  partOf?: Pick<Task, "id" | "title">;
+  partOf?: Pick<Task, "id" | "title" | "status" | "description">;
   /** The latest few, oldest first. */
   comments?: Pick<Activity, "by" | "at" | "text">[];
   moreComments?: true;
@@ -91,8 +91,16 @@ function refuseUnlessFree(options: Context & { task: Task; by?: string }): void 
     new PigeonError("conflict", `Cannot claim task ${task.id}: it ${cause}.`, `${fix}, or add --force.`, [
       "force",
     ]);
-  if (task.waitingFor.length > 0) throw refusal(`waits for ${idList(task.waitingFor)}`, "Finish those first");
-  if (task.childrenOpen > 0) throw openChildren({ ...options, move: "claim" });
+  if (task.waitingFor.length > 0) {
+    const dropped = tasksById({ ...options, ids: task.waitingFor }).find(
+      ({ status }) => status === "cancelled",
+    );
+    const fix = dropped
+      ? `#${dropped.id} was cancelled: remove it with \`pigeon update ID --remove-after ${dropped.id}\``
+      : "Finish those first";
+    throw refusal(`waits for ${idList(task.waitingFor)}`, fix);
+  }
+  if (task.childrenOpen > 0) throw childrenAreOpen({ ...options, move: "claim" });
   // Whoever already owns a blocked task is only resuming it.
   if (task.assignee !== null && task.assignee !== by && task.claimedBy === null)
     throw refusal(`is meant for ${task.assignee}`, by ? "Leave it to them" : "Give your name with --by");
@@ -107,7 +115,9 @@ function background({ db, task }: { db: Db; task: Task }): Omit<Claimed, keyof M
     .limit(LATEST_COMMENTS + 1)
     .all();
   return {
-    ...(task.parent !== null && { partOf: subset(findTaskRow({ db, id: task.parent }), ["id", "title"]) }),
+    ...(task.parent !== null && {
+      partOf: subset(findTaskRow({ db, id: task.parent }), ["id", "title", "status", "description"]),
+    }),
     ...(comments.length > 0 && { comments: comments.slice(0, LATEST_COMMENTS).reverse() }),
     ...(comments.length > LATEST_COMMENTS && { moreComments: true }),
   };

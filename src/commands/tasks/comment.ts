@@ -17,7 +17,7 @@ export const addComment = defineOperation({
     const found = findTask({ ...context, id: input.id });
     const task = changeTask({ ...context, task: found, kind: "commented", author: input, text });
     const holder = STATES[task.status].held ? task.claimedBy : null;
-    const told = tell({ ...context, task, notice: "commented", by, to: [holder], said: text });
+    const told = tell({ ...context, task, notice: "commented", by, owner: holder, said: text });
     return { task, ...(told.length > 0 && { told }) };
   },
 });

@@ -16,7 +16,7 @@ import { type Context, defineOperation } from "../operation";
 import { changeTask, type TaskPatch } from "./change";
 import { refuseCycle } from "./cycles";
 import { childIds, storeLinks } from "./links";
-import { readinessOf, refreshReadiness } from "./readiness";
+import { readinessEvent, readinessOf, refreshReadiness } from "./readiness";
 import { findTask, taskId, taskReader } from "./rows";
 
 const { title: newTitle, ...details } = EDIT_INPUTS;
@@ -100,22 +100,29 @@ export const updateTask = defineOperation({
       ...resolveLinks({ ...context, after: refs, parent }),
     };
     if (Object.keys(diff({ before: task, after: edits })).length === 0 && !intent) return { task };
-    return { task: editTask({ ...context, task, edits, author: input }) };
+    return { task: editTask({ ...context, task, edits, author: input }).task };
   },
 });
 
 /** Records an edit. A change of prerequisites or parent is checked, and passed on to the task's relatives. */
-export function editTask(options: Context & { task: Task; edits: TaskPatch; author: Author }): Task {
+export function editTask(options: Context & { task: Task; edits: TaskPatch; author: Author }): {
+  task: Task;
+  freed: Task[];
+} {
   const { task, edits, ...context } = options;
   const change = (patch: TaskPatch): Task =>
     changeTask({ ...context, task, kind: "updated", patch: () => patch });
-  if (edits.after === undefined && edits.parent === undefined) return change(edits);
+  if (edits.after === undefined && edits.parent === undefined) return { task: change(edits), freed: [] };
   const { db } = context;
   const edited = change({ ...edits, ...readinessOf({ db, task: { ...task, ...edits } }) });
   storeLinks({ db, ...edited });
   refuseCycle({ db, id: task.id });
-  refreshReadiness({ ...context, ids: [task.parent, edited.parent, ...childIds({ db, id: task.id })] });
-  return edited;
+  const freed = refreshReadiness({
+    ...context,
+    ids: [task.parent, edited.parent, ...childIds({ db, id: task.id })],
+  });
+  const isFreed = readinessEvent({ task, readiness: edited })?.kind === "freed";
+  return { task: edited, freed: isFreed ? [edited, ...freed] : freed };
 }
 
 function resolveLinks({

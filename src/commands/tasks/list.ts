@@ -4,11 +4,11 @@ import { invalid } from "../../errors";
 import { choice, optional, type Parsed, toggle } from "../../input/fields";
 import * as values from "../../input/values";
 import { ACTIVE_STATUSES, STATES, STATUSES, type Status, type Task } from "../../model";
+import { neededName } from "../caller";
 import { currentCursor } from "../events/activity";
 import { findTaskRow } from "../find";
 import { type Context, defineOperation } from "../operation";
 import { offset, page } from "../paging";
-import { neededName } from "../requirements";
 import { hasLabel, idleSince, ordering, selectTasks, staleSince } from "./rows";
 
 export const taskFilters = {
@@ -81,21 +81,26 @@ export const FILTERED_IN_TASKS = [
 
 export function matchingTasks({ filters, ...context }: Context & { filters: TaskFilters }): SQL | undefined {
   const { claimedBy, assignee, parent, priority } = filters;
+  const statuses = visibleStatuses(filters);
   return and(
-    withStatus(visibleStatuses(filters)),
+    withStatus(statuses),
     filters.ready ? isReady : undefined,
     ...(filters.label ?? []).map(hasLabel),
     claimedBy === undefined ? undefined : eq(tasks.claimedBy, claimedBy),
     assignee === undefined ? undefined : eq(tasks.assignee, assignee),
-    filters.mine ? belongingTo(neededName({ by: filters.by, forWhat: "--mine" })) : undefined,
+    filters.mine
+      ? belongingTo({ name: neededName({ by: filters.by, forWhat: "--mine" }), statuses })
+      : undefined,
     parent === undefined ? undefined : eq(tasks.parent, findTaskRow({ ...context, id: parent }).id),
     priority?.length ? inArray(tasks.priority, priority) : undefined,
     filters.stale ? idleSince(staleSince(context)) : undefined,
   );
 }
 
-function belongingTo(name: string): SQL | undefined {
-  return or(eq(tasks.claimedBy, name), eq(tasks.assignee, name));
+function belongingTo({ name, statuses }: { name: string; statuses: readonly Status[] }): SQL | undefined {
+  // Naming the states lets SQLite look among the few held tasks, and not through all the pending ones.
+  const owned = statuses.filter((status) => status !== "pending");
+  return or(and(inArray(tasks.status, owned), eq(tasks.claimedBy, name)), eq(tasks.assignee, name));
 }
 
 function withStatus(statuses: readonly Status[]): SQL | undefined {

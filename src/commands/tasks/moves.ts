@@ -1,9 +1,12 @@
+import { and, desc, eq } from "drizzle-orm";
+import type { Db } from "../../db/queries";
+import { events } from "../../db/schema/events";
 import { optional, required, toggle } from "../../input/fields";
-import type { Ref } from "../../input/values";
 import * as values from "../../input/values";
-import { type MoveName, moveBetween } from "../../model";
-import { type Context, defineOperation } from "../operation";
-import { applyMove, checkOwner, type Moved, type MoveInput } from "./apply-move";
+import { moveBetween } from "../../model";
+import { selectActivity } from "../events/activity";
+import { defineOperation } from "../operation";
+import { applyMove, checkOwner, type Moved } from "./apply-move";
 import { changeTask, type TaskPatch } from "./change";
 import { findTask, taskId } from "./rows";
 
@@ -16,7 +19,7 @@ export const releaseTask = defineOperation({
   writes: true,
   policy: "release",
   input: { id: taskId, note, force, ...values.author },
-  run: (call) => moveById({ ...call, move: "release" }),
+  run: (call) => applyMove({ ...call, move: "release", task: findTask({ ...call, id: call.input.id }) }),
 });
 
 export const blockTask = defineOperation({
@@ -31,7 +34,16 @@ export const blockTask = defineOperation({
     force,
     ...values.author,
   },
-  run: (call) => moveById({ ...call, move: "block" }),
+  run({ input, ...context }): Moved {
+    const task = findTask({ ...context, id: input.id });
+    // A blocker that is over cannot be the new reason.
+    return applyMove({
+      ...context,
+      move: "block",
+      task,
+      input: { ...(task.canGoOn && { blockedBy: null }), ...input },
+    });
+  },
 });
 
 export const submitTask = defineOperation({
@@ -45,7 +57,17 @@ export const submitTask = defineOperation({
     force,
     ...values.author,
   },
-  run: (call) => moveById({ ...call, move: "submit" }),
+  run({ input, ...context }): Moved {
+    const task = findTask({ ...context, id: input.id });
+    // The reason that it came back must not pass for its owner's report.
+    const isStale = task.submittedAt !== null && task.note === reasonSentBack({ ...context, id: task.id });
+    return applyMove({
+      ...context,
+      move: "submit",
+      task,
+      input: { ...(isStale && { note: null }), ...input },
+    });
+  },
 });
 
 export const finishTask = defineOperation({
@@ -83,6 +105,8 @@ export const reopenTask = defineOperation({
   },
 });
 
-function moveById(options: Context & { move: MoveName; input: MoveInput & { id: Ref } }): Moved {
-  return applyMove({ ...options, task: findTask({ ...options, id: options.input.id }) });
+export function reasonSentBack({ db, id }: { db: Db; id: number }): string | null {
+  const where = and(eq(events.taskId, id), eq(events.kind, "sent-back"));
+  const [event] = selectActivity({ db, where, orderBy: desc(events.at), limit: 1 });
+  return (event?.changes.note?.to as string | undefined) ?? event?.intent ?? null;
 }

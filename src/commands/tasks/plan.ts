@@ -38,7 +38,7 @@ export const planCard = defineOperation({
     const { id, by: _, intent, ...given } = input;
     if (Object.keys(given).length === 0)
       throw invalid(
-        "The plan is empty.",
+        "Nothing to change in the plan.",
         "Give --step, --accept or --check; a blank --step or --accept clears its list.",
       );
     const task = findTask({ ...context, id });

@@ -1,6 +1,6 @@
 import { and, eq, isNull, lte, type SQL, sql } from "drizzle-orm";
 import { among, narrow, type Selection } from "../../db/queries";
-import { isReady, tasks, urgency } from "../../db/schema/tasks";
+import { isActive, isReady, tasks, urgency } from "../../db/schema/tasks";
 import { required } from "../../input/fields";
 import { timeBefore } from "../../input/time";
 import { type Ref, ref } from "../../input/values";
@@ -38,6 +38,10 @@ export function offeredTasks(options: Context & Selection & { by?: string; limit
     .toArray();
 }
 
+export function openChildrenOf(options: Context & { task: Task; limit: number }): Task[] {
+  return selectTasks({ ...options, where: and(eq(tasks.parent, options.task.id), isActive) });
+}
+
 /** Claims with no activity since `time`. */
 export function idleSince(time: string): SQL | undefined {
   return and(eq(tasks.status, "claimed"), lte(tasks.updatedAt, time));
@@ -61,7 +65,7 @@ export function taskReader(context: Context): (row: TaskRow) => Task {
   return (row) => {
     if (row.status === "claimed") cutoff ??= staleSince(context);
     const stale = row.status === "claimed" && row.updatedAt <= (cutoff ?? "");
-    const canGoOn = row.status === "blocked" && isOver({ db: context.db, blocker: row.blockedBy ?? "" });
+    const canGoOn = row.status === "blocked" && isOver({ db: context.db, text: row.blockedBy ?? "" });
     return { ...row, stale, canGoOn };
   };
 }

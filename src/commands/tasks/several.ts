@@ -5,6 +5,7 @@ import { unique } from "../../lib/collections";
 import type { Task } from "../../model";
 import { findTaskRow } from "../find";
 import type { Operation } from "../operation";
+import type { Cancelled } from "./cancel";
 import { ancestorIds } from "./links";
 import { findTask } from "./rows";
 
@@ -12,7 +13,7 @@ import { findTask } from "./rows";
 type Several<Result> = { tasks: (Task & Omit<Result, "task">)[] };
 
 /** Lists in a result that are about the task's relatives, and go out of date as those are moved in turn. */
-const RELATIVES = ["freed", "unblocked", "stranded", "openChildren"];
+const RELATIVES: (keyof Cancelled)[] = ["freed", "unblocked", "stranded", "redirected", "openChildren"];
 
 /** The same operation on several tasks, in one transaction. */
 export function onSeveral<Result extends { task: Task }, Name extends string>(
@@ -22,7 +23,7 @@ export function onSeveral<Result extends { task: Task }, Name extends string>(
   return {
     ...operation,
     name: `${operation.name}s`,
-    summary: `${operation.name} for several tasks, all or nothing`,
+    summary: `${operation.summary}; for several ids, all or nothing`,
     input: { ids: required(values.ids, "The tasks' ids or uids"), ...input },
     run({ input: { ids: refs, ...rest }, ...context }): Several<Result> {
       const ids = unique((refs as Ref[]).map((id) => findTaskRow({ ...context, id }).id));
@@ -39,4 +40,9 @@ export function onSeveral<Result extends { task: Task }, Name extends string>(
       return { tasks };
     },
   };
+}
+
+/** What the operation itself would have returned for each task. */
+export function eachResult<Result extends { task: Task }>({ tasks }: Several<Result>): Result[] {
+  return tasks.map((task) => ({ ...task, task }) as Omit<Result, "task"> as Result);
 }

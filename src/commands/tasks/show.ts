@@ -1,4 +1,4 @@
-import { and, eq, ne } from "drizzle-orm";
+import { and, desc, eq, ne } from "drizzle-orm";
 import { type Commit, commits } from "../../db/schema/commits";
 import { type Activity, events } from "../../db/schema/events";
 import { type Message, messages } from "../../db/schema/messages";
@@ -9,7 +9,7 @@ import type { Task } from "../../model";
 import { newestActivity } from "../events/activity";
 import { selectMessages } from "../messages/rows";
 import { defineOperation } from "../operation";
-import { offset } from "../paging";
+import { newestPage, offset, page } from "../paging";
 import { dependentIds } from "./links";
 import { findTask, selectTasks, taskId, tasksById } from "./rows";
 
@@ -22,7 +22,7 @@ export interface TaskDetail {
   children: Task[];
   messages: Message[];
   commits: Commit[];
-  /** True when `limit` left out older history. */
+  /** True when `limit` left out some history, children or messages. */
   more: boolean;
 }
 
@@ -30,22 +30,40 @@ export const showTask = defineOperation({
   name: "showTask",
   summary: "Show a task with its whole history",
   writes: false,
-  input: { id: taskId, limit: optional(values.count, "Only the newest this many history entries"), offset },
+  input: {
+    id: taskId,
+    limit: optional(values.count, "At most this many history entries, children and messages"),
+    offset,
+  },
   run({ input, ...context }): TaskDetail {
     const task = findTask({ ...context, id: input.id });
     const where = and(eq(events.taskId, task.id), ne(events.kind, "messaged"));
     const { items, more } = newestActivity({ ...context, ...input, where });
+    const children = page({
+      ...input,
+      select: (range) => selectTasks({ ...context, ...range, where: eq(tasks.parent, task.id) }),
+    });
+    const tied = newestPage({
+      ...input,
+      select: (range) =>
+        selectMessages({
+          ...context,
+          ...range,
+          where: eq(messages.taskId, task.id),
+          orderBy: desc(messages.id),
+        }),
+    });
     return {
       task,
       // By time, since a merge appends older events.
       history: items.sort((a, b) => Number(a.at > b.at) - Number(a.at < b.at)),
-      more,
+      more: more || children.more || tied.more,
       commits: context.db.select().from(commits).where(eq(commits.taskId, task.id)).orderBy(commits.id).all(),
       prerequisites: tasksById({ ...context, ids: task.after }),
       dependents: tasksById({ ...context, ids: dependentIds({ ...context, id: task.id }) }),
       partOf: task.parent === null ? null : findTask({ ...context, id: task.parent }),
-      children: selectTasks({ ...context, where: eq(tasks.parent, task.id) }),
-      messages: selectMessages({ ...context, where: eq(messages.taskId, task.id) }),
+      children: children.items,
+      messages: tied.items,
     };
   },
 });

@@ -1,73 +1,86 @@
+import { and, eq, inArray, isNull } from "drizzle-orm";
+import { messages } from "../../db/schema/messages";
 import { LIMITS } from "../../input/values";
 import { clip } from "../../lib/clip";
 import { unique } from "../../lib/collections";
 import { MOVES, type MoveName, type Notice, type Task } from "../../model";
 import type { Author } from "../events/record";
 import { mentionsIn } from "../messages/mentions";
-import { post } from "../messages/rows";
+import { post, resolveOne, selectMessages } from "../messages/rows";
 import type { Context } from "../operation";
 import { blockedIds } from "./blockers";
 import { tasksById } from "./rows";
 
 /** Turns what happens to a task into messages for those who must hear of it. */
 
-/** Mentions in `said` reach their names too. Nobody is told of what they did themselves. */
+/** These say how a task stands, so its next move makes them untrue. */
+const PASSING: Notice[] = ["blocked", "submitted", "sent-back", "cancelled", "unblocked"];
+const CODE = /```.*?```|`[^`\n]*`/gs;
+
+/** Tells the owner and the names in `said`, outside its code. Nobody is told of what they did themselves. */
 export function tell(
   options: Context & {
     task: Task;
     notice: Notice;
     by?: string | null;
-    to: (string | null)[];
+    owner: string | null;
     lead?: string;
     said?: string | null;
   },
 ): string[] {
-  const { db, now, task, notice, by = null, lead, said } = options;
-  const mentions = unique([...options.to, ...mentionsIn(said ?? "")]).filter(
-    (name): name is string => name !== null && name !== by,
-  );
+  const { db, now, task, notice, by = null, owner, lead, said } = options;
+  const named = mentionsIn(said?.replace(CODE, "") ?? "");
+  const mentions = unique([...(owner ? [owner] : []), ...named]).filter((name) => name !== by);
   const body = clip([lead, said].filter(Boolean).join(": "), LIMITS.text);
   if (mentions.length > 0) post({ db, now, body, by, mentions, taskId: task.id, notice });
   return mentions;
 }
 
 export function tellOfMove(
-  options: Context & { move: MoveName; task: Task; input: Author & { note?: string | null } },
+  options: Context & { move: MoveName; before: Task; task: Task; input: Author & { note?: string | null } },
 ): void {
-  const { move, task, input } = options;
-  const { tells, event, past } = MOVES[move];
-  if (!tells) return;
-  const duplicate = task.duplicateOf === null ? "" : ` as a duplicate of #${task.duplicateOf}`;
-  tell({
-    ...options,
-    notice: event as Notice,
-    by: input.by,
-    to: tells === "owner" ? [task.claimedBy] : [],
-    lead: `${past} #${task.id}${duplicate}`,
-    said: input.note ?? (tells === "owner" ? input.intent : null),
-  });
+  const { move, before, task, input } = options;
+  const { tellsOwner, event, past } = MOVES[move];
+  if (task.status === before.status && task.note === before.note) return;
+  if (task.status !== before.status) resolvePassing({ ...options, by: input.by });
+  const losesWork = before.status === "review" && task.claimedBy === null;
+  const owner = tellsOwner || losesWork ? (before.claimedBy ?? before.assignee) : null;
+  const lead = `${past} #${task.id}${asDuplicate(task)}`;
+  tell({ ...options, notice: event, by: input.by, owner, lead, said: input.note ?? (owner && input.intent) });
 }
 
-/** Tells the owners of the tasks that were blocked by one that has closed, and returns those tasks. */
+/** Tells the owners of the tasks that are blocked by one that has closed, and returns those that can go on. */
 export function tellBlocked(options: Context & { blocker: Task; by?: string | null }): Task[] {
   const { blocker } = options;
-  const isDone = blocker.status === "done";
   const blocked = tasksById({ ...options, ids: blockedIds({ ...options, id: blocker.id }) });
-  const concerned = blocked.filter((task) => task.canGoOn || !isDone);
-  for (const task of concerned) {
+  for (const task of blocked) {
     const owner = task.claimedBy ?? task.assignee;
-    const lead = isDone
-      ? `#${blocker.id} is done, so #${task.id} can go on`
-      : `#${blocker.id} was cancelled, and #${task.id} is blocked by it`;
+    const outcome = task.canGoOn
+      ? `so #${task.id} can go on`
+      : `and #${task.id} is blocked by ${task.blockedBy}`;
+    const lead = `#${blocker.id} is ${blocker.status}${asDuplicate(blocker)}, ${outcome}`;
     // It is news even to an owner who closed the blocker, and one's own message is never unread.
     tell({
       ...options,
       task,
       notice: "unblocked",
       by: owner === options.by ? null : options.by,
-      to: [owner],
+      owner,
       lead,
     });
   }
-  return concerned;
+  return blocked.filter((task) => task.canGoOn);
+}
+
+function resolvePassing(options: Context & { task: Task; by?: string | null }): void {
+  const where = and(
+    eq(messages.taskId, options.task.id),
+    isNull(messages.resolvedAt),
+    inArray(messages.notice, PASSING),
+  );
+  for (const message of selectMessages({ db: options.db, where })) resolveOne({ ...options, message });
+}
+
+function asDuplicate({ duplicateOf }: Task): string {
+  return duplicateOf === null ? "" : ` as a duplicate of #${duplicateOf}`;
 }

@@ -1,4 +1,4 @@
-import { describeLink, type Family, type Link, type Step, stepsFrom } from "../../commands/tasks/cycles";
+import { type Family, type Link, type Step, stepsFrom } from "../../commands/tasks/cycles";
 import type { Task } from "../../model";
 
 type Node = Pick<Task, "id" | "uid" | "after" | "parent">;
@@ -25,7 +25,7 @@ export function linksClosingCycles(nodes: ReadonlyMap<number, Node>, field: Link
       const next = top.next.pop();
       state.set(top.point, next ? "open" : "closed");
       if (!next) path.pop();
-      else if (next.link && dropped.size > 0 && dropped.has(describeLink(next.link))) continue;
+      else if (next.link && dropped.size > 0 && dropped.has(keyOf(next.link))) continue;
       else if (!state.has(next.point)) path.push(frame(next));
       else if (state.get(next.point) === "open") {
         // Goes back to the nearest link that may be dropped. What lay beyond it is walked again if it is reached.
@@ -35,11 +35,15 @@ export function linksClosingCycles(nodes: ReadonlyMap<number, Node>, field: Link
           state.delete(undone.point);
           ({ link } = undone);
         }
-        dropped.set(describeLink(link), link);
+        dropped.set(keyOf(link), link);
       }
     }
   }
   return [...dropped.values()];
+}
+
+function keyOf({ id, field, other }: Link): string {
+  return `${id} ${field} ${other}`;
 }
 
 function familyOf(linked: readonly Node[], field: Link["field"]): Family {

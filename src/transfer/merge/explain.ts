@@ -12,6 +12,7 @@ import { inOrder, valueIn, valuesSetBy } from "./reconcile";
 type Task = Row<"tasks">;
 type Incoming = Records["tasks"][number];
 
+/** The recorded fields of 0.1.0. Never add to this list. */
 const FIRST_FIELDS = [
   "status",
   "claimedBy",

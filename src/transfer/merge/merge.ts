@@ -5,7 +5,7 @@ import { recordFrom } from "../../lib/collections";
 import { HANDOFF_LISTS } from "../../model";
 import { type Bundle, KINDS, type Kind, type Progress, type Row, rowsOf, type Skipped } from "../bundle";
 import { RECORDED } from "../new-task";
-import { mapReferences, type RecordKind } from "../references";
+import { mapBlockers, mapReferences, type RecordKind } from "../references";
 import { History } from "./history";
 import { type Matching, match } from "./matching";
 import { type Merger, mergeCommit, mergeDecision, mergeHandoff, mergeMessage } from "./others";
@@ -110,6 +110,7 @@ function matchAll(db: Db, bundle: Bundle, localTasks: Row<"tasks">[]): Matchings
 function renumber(bundle: Bundle, matchings: Matchings): void {
   if (Object.values(matchings).every(({ ids }) => ids.entries().every(([from, to]) => from === to))) return;
   mapReferences(bundle, (kind, id) => matchings[kind].ids.get(id) ?? id);
+  mapBlockers(bundle, (id) => matchings.tasks.ids.get(id) ?? id);
   for (const { kind, ids } of Object.values(matchings)) {
     for (const row of bundle[kind]) row.id = ids.get(row.id) ?? row.id;
   }

@@ -1,6 +1,6 @@
 import { BLANK_TASK, holdsOf } from "../../input/task-fields";
 import { isBlank } from "../../lib/collections";
-import { type Changes, CLOSED_STATUSES, HANDOFF_LISTS } from "../../model";
+import { type Changes, CLOSED_STATUSES, HANDOFF_LISTS, MOVES } from "../../model";
 import type { Group } from "../new-task";
 import type { Event } from "./history";
 
@@ -115,8 +115,10 @@ function standing(group: Group, changes: readonly Event[]): readonly Event[] {
   let statusAtSource: unknown;
   return changes.filter((event) => {
     // Naming a cancelled task's original leaves its state out of the event.
-    const { from, to = event.kind }: Partial<Changes[string]> =
-      (JSON.parse(event.changes) as Changes).status ?? {};
+    const {
+      from,
+      to = event.kind === MOVES.cancel.event ? MOVES.cancel.to : undefined,
+    }: Partial<Changes[string]> = (JSON.parse(event.changes) as Changes).status ?? {};
     const left = event.kind === "imported" ? statusAtSource : from;
     if (event.kind === "imported") statusAtSource = to;
     if (closedAs && left !== closedAs && to !== closedAs && to !== "done") return false;

@@ -100,9 +100,9 @@ function readTopLevel(json: unknown, skipped: SkipList): Loose<typeof TOP_LEVEL>
   if (snapshot.version !== undefined && snapshot.version > SNAPSHOT_VERSION) {
     throw invalid(`this snapshot is from a newer Pigeon (version ${snapshot.version}).`, "Update Pigeon.");
   }
-  if (snapshot.version === SNAPSHOT_VERSION && (snapshot.tasks || snapshot.messages)) return snapshot;
+  if (snapshot.version && (snapshot.tasks || snapshot.messages)) return snapshot;
   throw invalid(
-    `not a Pigeon snapshot, which is an object with "version": ${SNAPSHOT_VERSION} and "tasks".`,
+    `not a Pigeon snapshot, which is an object with "version": 1 and "tasks".`,
     "For another tracker's export, use `pigeon import --from`.",
   );
 }
