@@ -1,3 +1,14 @@
+CREATE TABLE `sessions` (
+	`id` text PRIMARY KEY NOT NULL,
+	`name` text NOT NULL,
+	`process` text,
+	`worktree` text,
+	`branch` text,
+	`lastActiveAt` text NOT NULL,
+	`endedAt` text,
+	`heardUpTo` integer
+);
+--> statement-breakpoint
 DROP INDEX `tasks_active`;--> statement-breakpoint
 DROP INDEX `tasks_ready`;--> statement-breakpoint
 DROP INDEX `tasks_urgent`;--> statement-breakpoint
@@ -8,6 +19,9 @@ ALTER TABLE `tasks` ADD `childrenDone` integer DEFAULT 0 NOT NULL;--> statement-
 ALTER TABLE `tasks` ADD `duplicateOf` integer;--> statement-breakpoint
 ALTER TABLE `tasks` ADD `submittedAt` text;--> statement-breakpoint
 ALTER TABLE `tasks` ADD `cancelledAt` text;--> statement-breakpoint
+ALTER TABLE `tasks` ADD `session` text;--> statement-breakpoint
+ALTER TABLE `tasks` ADD `worktree` text;--> statement-breakpoint
+ALTER TABLE `tasks` ADD `branch` text;--> statement-breakpoint
 ALTER TABLE `tasks` ADD `description` text;--> statement-breakpoint
 CREATE INDEX `tasks_offered` ON `tasks` (`status`,`waitingFor`,`assignee`) WHERE status = 'pending' and waitingFor = '[]' and childrenOpen = 0;--> statement-breakpoint
 CREATE INDEX `tasks_offered_urgent` ON `tasks` (`status`,`waitingFor`,`assignee`,case priority when 'urgent' then 0 when 'high' then 1 when 'normal' then 2 else 3 end) WHERE status = 'pending' and waitingFor = '[]' and childrenOpen = 0;--> statement-breakpoint
@@ -19,6 +33,7 @@ CREATE INDEX `tasks_ready` ON `tasks` (`status`,`waitingFor`) WHERE status = 'pe
 CREATE INDEX `tasks_urgent` ON `tasks` (`status`,`waitingFor`,case priority when 'urgent' then 0 when 'high' then 1 when 'normal' then 2 else 3 end) WHERE status = 'pending' and waitingFor = '[]' and childrenOpen = 0;--> statement-breakpoint
 ALTER TABLE `messages` ADD `taskId` integer REFERENCES tasks(id);--> statement-breakpoint
 ALTER TABLE `messages` ADD `notice` text;--> statement-breakpoint
+ALTER TABLE `messages` ADD `direct` text;--> statement-breakpoint
 CREATE INDEX `messages_task` ON `messages` (`taskId`) WHERE taskId is not null;--> statement-breakpoint
 CREATE INDEX `handoffs_author` ON `handoffs` (`by`,`createdAt`) WHERE deletedAt is null;--> statement-breakpoint
 INSERT INTO `task_counts` VALUES ('review', 0), ('cancelled', 0);--> statement-breakpoint

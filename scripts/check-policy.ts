@@ -11,6 +11,7 @@ const LAYERS = [
   ["cli"],
   ["monitor", "board", "mcp"],
   ["doctor"],
+  ["agents"],
   ["output"],
   ["client"],
   ["server", "transfer"],
@@ -20,9 +21,9 @@ const LAYERS = [
   ["lib"],
   ["model", "errors"],
 ];
-const EVERYDAY = /^src\/(main|cli\/(queue|messages|handoffs|tasks\/\w+))\.ts$/;
+const EVERYDAY = /^src\/(main|cli\/(queue|messages|handoffs|inbox|agents\/hook|tasks\/\w+))\.ts$/;
 const ON_DEMAND =
-  /^(src\/(server|mcp|monitor|board|transfer)\/|elysia|@elysiajs|@modelcontextprotocol|@bomb\.sh|preact|picocolors|jsonc-parser|zod|node:(os|util|child_process))/;
+  /^(src\/(server|mcp|monitor|board|transfer|agents\/setup)\/|elysia|@elysiajs|@modelcontextprotocol|@bomb\.sh|preact|picocolors|jsonc-parser|zod|node:(os|util|child_process))/;
 const CORE = /^src\/(commands|db|input)\//;
 
 /** Each rule: the files it covers, the text they may not contain, and why. */

@@ -17,7 +17,8 @@ async function main(argv: readonly string[]): Promise<number> {
     const hint = error.hint ? `${style.dim(oneLine(error.hint))}\n` : "";
     const printed = json && tryWrite(STDOUT, `${toJson({ error })}\n`);
     if (!printed) tryWrite(STDERR, `${style.red("error:")} ${oneLine(error.message)}\n${hint}`);
-    return EXIT_CODES[error.code];
+    // To an agent, a hook's exit code 2 would mean that it must not go on.
+    return argv[0] === "hook" ? 0 : EXIT_CODES[error.code];
   }
 }
 

@@ -35,7 +35,7 @@ export function statusesInUse(counts: Counts): Status[] {
 }
 
 export type MoveName =
-  "claim" | "done" | "block" | "release" | "submit" | "accept" | "sendBack" | "cancel" | "reopen";
+  "claim" | "resume" | "done" | "block" | "release" | "submit" | "accept" | "sendBack" | "cancel" | "reopen";
 
 interface Move {
   from: readonly Status[];
@@ -57,6 +57,7 @@ interface Move {
 // biome-ignore format: a table reads best with one row on each line
 export const MOVES: Record<MoveName, Move> = {
   claim:    { from: ["pending", "blocked"],            to: "claimed",   owner: "caller",  guarded: false, event: "claimed",   tellsOwner: false, label: "Claim",     past: "Claimed",   key: "c" },
+  resume:   { from: ["claimed"],                       to: "claimed",   owner: "caller",  guarded: false, event: "claimed",   tellsOwner: false, label: "Resume",    past: "Resumed",   key: null },
   done:     { from: ["pending", "claimed", "blocked"], to: "done",      owner: "kept",    guarded: true,  event: "done",      tellsOwner: false, label: "Finish",    past: "Finished",  key: "d" },
   block:    { from: ["pending", "claimed", "blocked"], to: "blocked",   owner: "kept",    guarded: true,  event: "blocked",   tellsOwner: false, label: "Block",     past: "Blocked",   key: "b" },
   release:  { from: HELD_STATUSES,                     to: "pending",   owner: "cleared", guarded: true,  event: "released",  tellsOwner: false, label: "Release",   past: "Released",  key: "r" },
@@ -93,6 +94,10 @@ export interface Task {
   title: string;
   url: string | null;
   claimedBy: string | null;
+  /** Where it was claimed: the agent's session, if an agent took it, and the checkout. */
+  session: string | null;
+  worktree: string | null;
+  branch: string | null;
   blockedBy: string | null;
   labels: string[];
   /** What the task is. The note says how it stands. */
@@ -111,6 +116,8 @@ export interface Task {
   childrenDone: number;
   /** A claim that has been idle for longer than the project allows. */
   stale: boolean;
+  /** A claim whose session has ended. */
+  gone: boolean;
   /** Blocked by tasks that have all been finished since. */
   canGoOn: boolean;
   plan: Plan | null;
@@ -142,7 +149,7 @@ export function planItems(plan: Plan | null, list: PlanList): { text: string; do
 }
 
 /** A task as it is stored. */
-export type TaskRow = Omit<Task, "stale" | "canGoOn">;
+export type TaskRow = Omit<Task, "stale" | "gone" | "canGoOn">;
 
 /** What a task's place among the others decides. It is stored, so that the next ready task is quick to find. */
 export type Readiness = Pick<Task, "waitingFor" | "childrenOpen" | "childrenDone">;
@@ -171,22 +178,49 @@ export const HANDOFF_LISTS = [
 /** The name that stands for everybody. */
 export const EVERYBODY = "all";
 
-/** The mentions that reach a name. */
-export function addressesOf(name: string): string[] {
-  return [name, EVERYBODY];
+export const AGENT_NAMES = ["claude", "codex", "gemini"] as const;
+
+export type AgentName = (typeof AGENT_NAMES)[number];
+
+export const AGENT_TITLES: Record<AgentName, string> = {
+  claude: "Claude Code",
+  codex: "Codex",
+  gemini: "Gemini CLI",
+};
+
+export function isAgent(name: string): name is AgentName {
+  return AGENT_NAMES.some((agent) => agent === name);
 }
 
-export function reaches(mentions: readonly string[], name: string): boolean {
-  return addressesOf(name).some((address) => mentions.includes(address));
+/** What a task may be for, to be meant for this name: `claude` also stands for `claude-auth`. */
+export function namesFor(name: string): string[] {
+  return [name, ...AGENT_NAMES.filter((agent) => name.startsWith(`${agent}-`))];
+}
+
+/** The mentions that reach a name. */
+export function addressesOf(name: string): string[] {
+  return [...namesFor(name), EVERYBODY];
+}
+
+interface Addressed {
+  mentions: readonly string[];
+  /** The one mention that is for that very name, such as a task's owner, and for no other that it stands for. */
+  direct?: string | null;
+}
+
+export function reaches({ mentions, direct }: Addressed, name: string): boolean {
+  return mentions.some(
+    (mention) => mention === name || (mention !== direct && addressesOf(name).includes(mention)),
+  );
 }
 
 /** A notice is news only to those whom it mentions. */
 export function isUnread(
-  message: { by: string | null; readBy: string[]; mentions: string[]; notice: Notice | null },
+  message: Addressed & { by: string | null; readBy: string[]; notice: Notice | null },
   reader: string | null,
 ): boolean {
   if (reader === null || message.by === reader || message.readBy.includes(reader)) return false;
-  return message.notice === null || reaches(message.mentions, reader);
+  return message.notice === null || reaches(message, reader);
 }
 
 export const EVENT_KINDS = [

@@ -18,7 +18,10 @@ test.each(pages.filter(examplesOf))("the examples in %s run in order in a new pr
   const p = project();
   p.git("config", "user.name", "Test");
   p.git("config", "user.email", "test@example.com");
-  const { code, err } = p.sh(`set -eo pipefail\n${examplesOf(page)}`);
+  // The skill is written for an agent, which has a name without giving one.
+  const { code, err } = (page.startsWith("skills") ? p.with({ CLAUDECODE: "1" }) : p).sh(
+    `set -eo pipefail\n${examplesOf(page)}`,
+  );
   expect(code === 0 ? "" : `exit ${code}: ${err}`).toBe("");
 });
 

@@ -149,7 +149,7 @@ test("the inbox holds all that waits for a name, each with a command that works"
   const text = p.ok("inbox", "--by", me);
   for (const { command } of Object.values(lists).flat()) {
     expect(text).toContain(command);
-    expect(p.sh(command)).toMatchObject({ code: 0, err: "" });
+    expect(p.sh(command).code).toBe(0);
   }
   expect(project().ok("inbox", "--by", "ana")).toBe("Nothing waits for you.\n");
   p.fails(2, "inbox");

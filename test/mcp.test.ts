@@ -1,6 +1,8 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { agent } from "./support/mcp";
-import { ids, project, range, TIMEOUT_MS } from "./support/project";
+import { ids, project, projectWith, range, TIMEOUT_MS } from "./support/project";
 import { serving } from "./support/server";
 
 setDefaultTimeout(TIMEOUT_MS);
@@ -184,3 +186,37 @@ test("a tool's schema gives each input its type and description", async () => {
     additionalProperties: false,
   });
 });
+
+test("every tool says that it is neither destructive nor open to the world, and no schema has a union", async () => {
+  const ana = await agent(project(), "ana");
+  const { tools } = await ana.client.listTools();
+  for (const { annotations } of tools)
+    expect(annotations).toMatchObject({ destructiveHint: false, openWorldHint: false });
+  const { categories } = await ana.call("getTools");
+  const others = await Promise.all(categories.map(({ name }) => ana.call("getTools", { category: name })));
+  expect(JSON.stringify([tools, others])).not.toMatch(/anyOf|oneOf|"type":\[/);
+  expect((await ana.fails("runTool", { tool: "deleteHandoff", params: { id: 1 } })).message).toContain(
+    "no tool",
+  );
+});
+
+test("started in the home folder, it takes the project from a variable, and otherwise makes no queue there", async () => {
+  const p = projectWith(["in the project"]);
+  const atHome = p.in(p.home);
+  expect(
+    (await (await agent(atHome.with({ CLAUDE_PROJECT_DIR: p.cwd }), "ana")).run("listTasks")).tasks,
+  ).toHaveLength(1);
+  const lost = await (await agent(atHome, "ana")).fails("createCard", { title: "t", intent: "i" });
+  expect(lost.hint).toContain("PIGEON_DB");
+  expect(existsSync(join(p.home, ".pigeon"))).toBe(false);
+});
+
+test.each([[{}], [{ versionNegotiation: { mode: "auto" } }]])(
+  "it takes the project from the client's roots %j",
+  async (era) => {
+    const p = projectWith(["in the project"]);
+    const ana = await agent(p.in(p.home), "ana", [], { ...era, capabilities: { roots: {} } });
+    ana.client.setRequestHandler("roots/list", () => ({ roots: [{ uri: Bun.pathToFileURL(p.cwd).href }] }));
+    expect((await ana.run("listTasks")).tasks).toHaveLength(1);
+  },
+);

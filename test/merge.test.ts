@@ -176,7 +176,7 @@ test("diverged copies agree both ways; a preview tells the truth; a second or ol
 
 test("snapshots carry every table and column that is not derived or short-lived", () => {
   const queue = memoryQueue();
-  const exempt = /^(task_counts|links|search_.*|requests)$/;
+  const exempt = /^(task_counts|links|search_.*|requests|sessions)$/;
   const tables = rows(queue, "select name from sqlite_master where type = 'table'").map(({ name }) => name);
   expect(tables.filter((name) => !exempt.test(name)).sort()).toEqual(KINDS.toSorted());
   for (const kind of KINDS) {

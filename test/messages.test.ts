@@ -25,6 +25,7 @@ test("a message has the documented shape, and a reply targets the author", () =>
     replyTo: null,
     taskId: null,
     notice: null,
+    direct: null,
     readBy: [],
     createdAt: expect.any(String),
     resolvedAt: null,

@@ -1,5 +1,6 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
 import { OPERATIONS } from "../src/commands/table";
+import { hookOf } from "./support/agents";
 import { agent } from "./support/mcp";
 import { PIGEON, project, TIMEOUT_MS } from "./support/project";
 import { mockServer, serving } from "./support/server";
@@ -70,6 +71,8 @@ const SCENARIO = [
   ["cancel", "3", "6"],
   ["release", "1", "3"],
   ["update", "1", "3", "--parent", ""],
+  ["release", "--gone"],
+  ["who"],
   ["status", "--by", "codex"],
 ];
 
@@ -111,7 +114,20 @@ test.each([[[]], [["--json"]]])(
     const move = async (p) =>
       comparable(await (await agent(p, "ana")).raw("moveCard", { cardId: 1, to: "blocked", intent: "null" }));
     expect(await move(remote)).toBe(await move(local));
-    expect([...called].sort()).toEqual([...OPERATIONS.keys()].sort());
+    const hooks = async (p) => {
+      await p.start("setup", "claude").ended;
+      const replies = [await hookOf(p, "claude", "SessionStart")];
+      await p.start("message", "add", "@claude hello").ended;
+      for (const event of ["PostToolUse", "SessionEnd"]) replies.push(await hookOf(p, "claude", event));
+      return comparable([
+        replies,
+        JSON.parse((await p.start("doctor", "--json").ended).out).findings.find(
+          ({ check }) => check === "claude",
+        ),
+      ]);
+    };
+    expect(await hooks(remote)).toBe(await hooks(local));
+    expect([...called].sort()).toEqual([...OPERATIONS.keys(), "health"].sort());
   },
 );
 

@@ -1,5 +1,6 @@
 import { cpus } from "node:os";
 import { buildBinary } from "../build";
+import { benchAgents } from "./agents";
 import { benchBoard } from "./board";
 import { benchCalls } from "./calls";
 import { benchBaseline, benchEveryday, benchRoutes, benchWorktree } from "./everyday";
@@ -22,6 +23,7 @@ const SUITES: Record<string, () => Promise<void>> = {
   messages: benchMessages,
   swarm: benchSwarm,
   planning: benchPlanning,
+  agents: benchAgents,
   sessions: benchSessions,
   live: benchLive,
   remote: benchRemote,

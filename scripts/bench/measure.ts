@@ -7,6 +7,7 @@ import type { Project } from "./seed";
 export interface Trial {
   project: Pick<Project, "cwd" | "env">;
   command: (round: number) => string[];
+  stdin?: string;
   /** Fewer rounds, for a program that takes seconds. */
   rounds?: number;
 }
@@ -31,16 +32,17 @@ export function interleave(trials: Record<string, Trial>): (name: string) => num
   for (let round = 0; round < WARM_UP + ROUNDS; round++) {
     for (const [name, trial] of Object.entries(trials)) {
       if (round >= WARM_UP + (trial.rounds ?? ROUNDS)) continue;
-      const ms = timeProcess(trial.command(round), trial.project);
+      const ms = timeProcess(trial.command(round), trial.project, trial.stdin);
       if (round >= WARM_UP) samples.get(name)?.push(ms);
     }
   }
   return (name) => percentile(samples.get(name) ?? [], 50);
 }
 
-export function timeProcess(command: string[], { cwd, env }: Trial["project"]): number {
+export function timeProcess(command: string[], { cwd, env }: Trial["project"], input?: string): number {
+  const stdin = input === undefined ? undefined : Buffer.from(input);
   const start = performance.now();
-  const result = Bun.spawnSync(command, { cwd, env });
+  const result = Bun.spawnSync(command, { cwd, env, stdin });
   const ms = performance.now() - start;
   if (!result.success) throw new Error(`${command.join(" ")} failed: ${result.stderr}${result.stdout}`);
   return ms;

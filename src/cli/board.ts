@@ -15,6 +15,7 @@ export const board = command({
     noOpen: optional(toggle, "Only print the address"),
     by,
   },
+  detectsNoAgent: true,
   async run({ args: { port = 0, noOpen }, session, json }): Promise<null> {
     const { signal } = session.keepRunning();
     // A queue that cannot be used should fail here, not in the browser.

@@ -1,12 +1,15 @@
 import { type ArgDef, type ArgsDef, type CommandDef, defineCommand, type Resolvable } from "citty";
 import { Session } from "../client/session";
 import type { Operation } from "../commands/operation";
+import { detectAgent } from "../config/agent";
 import type { Settings } from "../config/settings";
 import { messageOf, PigeonError } from "../errors";
 import { type Field, type Fields, flagOf, isList, optional, type Parsed, toggle } from "../input/fields";
 import { toJson } from "../lib/json";
+import { shellWord } from "../lib/shell-word";
 import { detectScreen, type Screen } from "../output/screen";
 import { notify, STDOUT, writeLines } from "../output/stream";
+import { plural } from "../output/text";
 import { parseWords, VARIADIC, type Words } from "./arguments";
 
 declare module "citty" {
@@ -41,10 +44,12 @@ export function command<F extends Fields>(
   definition: Face<F> & {
     summary: string;
     fields: F;
+    /** It acts for whoever uses it later, and so not for an agent that happens to start it. */
+    detectsNoAgent?: true;
     run(options: { args: Parsed<F>; session: Session; json: boolean }): Promise<Report | null>;
   },
 ): CommandDef {
-  const { summary, examples, fields, positional = [], run } = definition;
+  const { summary, examples, fields, positional = [], detectsNoAgent, run } = definition;
   return defineCommand({
     meta: { description: summary, examples },
     args: (): ArgsDef =>
@@ -64,10 +69,17 @@ export function command<F extends Fields>(
     async run({ data }): Promise<number> {
       const { args, json }: { args: Parsed<F>; json: boolean } = data;
       const overrides = fields.by?.role === "caller" ? args : { ...args, by: undefined };
-      const session = new Session({ overrides, onNotice: notify });
+      const session = new Session({
+        overrides,
+        agent: detectsNoAgent ? null : detectAgent(),
+        onNotice: notify,
+      });
       try {
         const report = await run({ args, session, json });
-        return report ? await printReport(report, json) : 0;
+        if (!report) return 0;
+        const exitCode = await printReport(report, json);
+        if (session.unread > 0) notify(unreadLine(session));
+        return exitCode;
       } finally {
         session.close();
       }
@@ -119,6 +131,12 @@ export async function printReport(report: Report, json: boolean): Promise<number
     if (!delivered) await report.undelivered?.();
   }
   return report.exitCode ?? 0;
+}
+
+function unreadLine(session: Session): string {
+  const { value, source } = session.settings().by;
+  const name = source === "flag" && value ? ` --by ${shellWord(value)}` : "";
+  return `You have ${plural(session.unread, "unread mention")}: pigeon inbox${name}`;
 }
 
 function toArg({ value, about, blank, required }: Field, positional: boolean): ArgDef {

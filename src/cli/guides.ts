@@ -65,7 +65,7 @@ export const requirements = guide({
 export const identity = guide({
   name: "identity",
   summary: "Explain how to set your name",
-  text: "A name is a label, not a sign-in: it is the default for --by. Agents that share a project should each set PIGEON_BY, which also stops them from moving one another's claims.",
+  text: "A name is a label, not a sign-in: it is the default for --by. Claude Code, Codex and Gemini CLI get theirs from their environment. Other agents that share a project should each set PIGEON_BY, which also stops them from moving one another's claims.",
   recipes: [
     "PIGEON_BY=claude pigeon claim",
     "pigeon config --user --by andrew",

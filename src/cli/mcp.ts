@@ -1,17 +1,16 @@
-import { variableSetting } from "../config/settings";
-import { optional } from "../input/fields";
-import { name } from "../input/values";
+import { by } from "../input/values";
 import { command } from "./command";
 
 export const mcp = command({
   summary: "Run the MCP server on stdin and stdout",
   examples: ["pigeon mcp", "pigeon mcp --by reviewer"],
-  fields: { by: optional(name, "The name to act under (default: PIGEON_BY, else the client's name)") },
-  async run({ args, session }): Promise<null> {
-    // A name in a config file is the person's, or shared by every agent in the project.
-    const by = args.by ?? variableSetting("by") ?? null;
+  fields: {
+    by: { ...by, about: "The name to act under (default: as in the agent's shell, else the client's name)" },
+  },
+  detectsNoAgent: true,
+  async run({ session }): Promise<null> {
     const { serveMcp } = await import("../mcp/server");
-    await serveMcp({ by, stop: session.keepRunning(), client: () => session.client() });
+    await serveMcp({ session, stop: session.keepRunning() });
     return null;
   },
 });

@@ -32,6 +32,7 @@ export const SECTIONS: Record<string, SubCommandsDef> = {
     mcp: async () => (await import("./mcp")).mcp,
   },
   "Working together": {
+    who: async () => (await import("./agents/who")).who,
     message: async () => (await import("./messages")).message,
     wait: async () => (await import("./changes/wait")).wait,
     watch: async () => (await import("./changes/live")).watch,
@@ -45,6 +46,8 @@ export const SECTIONS: Record<string, SubCommandsDef> = {
     import: async () => (await import("./transfer/import")).importTracker,
   },
   "Set-up": {
+    setup: async () => (await import("./agents/setup")).setup,
+    hook: async () => (await import("./agents/hook")).hook,
     init: async () => (await import("./queue")).init,
     config: async () => (await import("./config")).config,
     whoami: async () => (await import("./queue")).whoami,

@@ -2,20 +2,22 @@ import type { ChangeList } from "../commands/changes/changes";
 import type { CallOptions, ChangeQuery, Client, Patience } from "../commands/client";
 import type { Access, Operation, Project } from "../commands/operation";
 import { runOperation } from "../commands/run";
+import type { CallingAgent } from "../config/agent";
 import { filesOf, type Paths, projectOf } from "../config/settings";
 import { keepConfig } from "../config/spare-config";
 import type { Reason } from "../db/backups";
-import { type Connection, LOCK_WAIT_MS } from "../db/connection";
-import { withCopyOf } from "../db/copy";
-import { explainStorageError, lockedOut, lockTimeout } from "../db/failures";
+import { type Connection, lockWait } from "../db/connection";
+import { readWithoutWriting, stampOf } from "../db/copy";
+import { explainStorageError, isRefusedAccess, lockedOut, lockTimeout } from "../db/failures";
 import { emptyQueue } from "../db/open";
 import { QueueFile } from "../db/queue-file";
 import { type Notify, systemCode } from "../errors";
 import type { Fields, Input } from "../input/fields";
-import { hasBytes } from "../lib/file-system";
+import { canonical, hasBytes } from "../lib/file-system";
 import { pause } from "../lib/pause";
 import type { ClientOptions } from "./connect";
 import type { Parking } from "./parking";
+import { refusedWrite } from "./sandbox";
 
 const CATCH_UP_MS = 400;
 const LONGEST_RETRY_MS = 25;
@@ -26,10 +28,12 @@ export class LocalQueue implements Client, Access {
   readonly project: Project;
   readonly file: QueueFile;
   readonly #timer?: Timer;
+  readonly #agent: CallingAgent | null;
   #parking?: Parking;
 
   constructor({ settings, lasting, onNotice = () => {} }: ClientOptions) {
     this.place = settings.db.value;
+    this.#agent = settings.agent;
     this.project = projectOf(settings);
     this.file = queueFileAt(settings, onNotice);
     // People copy the file alone, and while it is held open nothing else would empty the log.
@@ -63,9 +67,7 @@ export class LocalQueue implements Client, Access {
       using empty = emptyQueue();
       return work(empty);
     } catch (error) {
-      // Even a read makes files beside the queue, which a read-only folder or a full disk does not allow.
-      const readable = !this.#timer && /^SQLITE_(CANTOPEN|READONLY|IOERR_SHM)/.test(systemCode(error));
-      if (readable && !this.file.isOpen && hasBytes(this.place)) return withCopyOf(this.place, work);
+      if (this.#isOnlyReadable(error)) return readWithoutWriting(this.place, work);
       throw explainStorageError(error, this.place);
     }
   }
@@ -75,14 +77,14 @@ export class LocalQueue implements Client, Access {
     work: (connection: Connection) => Result,
     options: Partial<Patience> & { backUp?: Reason } = {},
   ): Promise<Result> {
-    const { timeoutMs = LOCK_WAIT_MS, signal, backUp } = options;
+    const { timeoutMs = lockWait.ms, signal, backUp } = options;
     const start = performance.now();
     for (let attempt = 1; ; attempt++) {
       signal?.throwIfAborted();
       const result = this.tryWrite(work, backUp);
       if (result !== null) return result;
       const waited = performance.now() - start;
-      if (waited >= LOCK_WAIT_MS) throw lockedOut(this.place);
+      if (waited >= lockWait.ms) throw lockedOut(this.place);
       if (waited >= timeoutMs) throw lockTimeout();
       await pause(1 + Math.random() * Math.min(attempt, LONGEST_RETRY_MS), signal);
     }
@@ -94,13 +96,25 @@ export class LocalQueue implements Client, Access {
       this.#parking?.check();
       return result;
     } catch (error) {
+      if (isRefusedAccess(error)) throw refusedWrite(error, this.place, this.#agent);
       throw explainStorageError(error, this.place);
     }
   }
 
   /** Differs after any commit. SQLite's `data_version` counts only other connections' commits. */
   revision(): string {
-    return `${this.file.refresh()?.pragma("data_version")} ${this.file.generation}`;
+    try {
+      return `${this.file.refresh()?.pragma("data_version")} ${this.file.generation}`;
+    } catch (error) {
+      if (this.#isOnlyReadable(error)) return stampOf(canonical(this.place));
+      throw error;
+    }
+  }
+
+  /** Even a read makes files beside the queue, which a sandbox, a read-only folder or a full disk does not allow. */
+  #isOnlyReadable(error: unknown): boolean {
+    const cannotWrite = isRefusedAccess(error) || systemCode(error).startsWith("SQLITE_IOERR_SHM");
+    return cannotWrite && !this.file.isOpen && hasBytes(this.place);
   }
 
   close(): void {

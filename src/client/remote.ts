@@ -3,7 +3,7 @@ import type { Caller } from "../commands/caller";
 import type { ChangeList } from "../commands/changes/changes";
 import type { CallOptions, ChangeQuery, Client, Patience } from "../commands/client";
 import type { Operation } from "../commands/operation";
-import { LOCK_WAIT_MS } from "../db/connection";
+import { lockWait } from "../db/connection";
 import { type Failure, fromFailure, invalid, isTimeout, PigeonError, systemCode } from "../errors";
 import type { Fields, Input } from "../input/fields";
 import { isRecord } from "../lib/collections";
@@ -65,7 +65,7 @@ export class RemoteQueue implements Client {
     { timeoutMs, signal, caller }: CallOptions = {},
   ): Promise<Result> {
     if (timeoutMs === undefined) return this.#callOnce(operation, { input, caller });
-    const deadline = performance.now() + Math.min(timeoutMs, LOCK_WAIT_MS);
+    const deadline = performance.now() + Math.min(timeoutMs, lockWait.ms);
     for (;;) {
       signal?.throwIfAborted();
       try {

@@ -1,29 +1,37 @@
 import type { Client } from "../commands/client";
 import type { Operation } from "../commands/operation";
+import { type CallingAgent, withAgent } from "../config/agent";
 import { loadSettings, type Overrides, type Settings } from "../config/settings";
 import { type Notify, PigeonError } from "../errors";
 import type { Fields, Input, Parsed } from "../input/fields";
 import { connect } from "./connect";
-import { identified } from "./identity";
+import { actingAs, named } from "./identity";
 import type { Routine } from "./routines/routine";
 
 /** One run of Pigeon. Settings and the queue are opened only if the command asks for them. */
 export class Session {
   /** Where the client's notices go. A full-screen command points this at its own display. */
   onNotice: Notify;
+  /** How many mentions the caller had not read, as of its last write. */
+  unread = 0;
   readonly #overrides: Overrides;
+  readonly #agent: CallingAgent | null;
   #settings?: Settings;
   #client?: Client;
   #lasting = false;
 
-  constructor(options: { overrides: Overrides; onNotice: Notify }) {
+  constructor(options: { overrides: Overrides; agent: CallingAgent | null; onNotice: Notify }) {
     this.onNotice = options.onNotice;
     this.#overrides = options.overrides;
+    this.#agent = options.agent;
   }
 
   /** A failure is not remembered, so a long-lived command recovers once its config is fixed. */
   settings(): Settings {
-    this.#settings ??= loadSettings(this.#overrides, (text) => this.onNotice(text));
+    this.#settings ??= withAgent(
+      loadSettings(this.#overrides, (text) => this.onNotice(text)),
+      this.#agent,
+    );
     return this.#settings;
   }
 
@@ -40,14 +48,19 @@ export class Session {
     return this.#client;
   }
 
+  /** The client, under the configured identity. */
+  async acting(): Promise<Client> {
+    return actingAs(await this.client(), this.settings(), ({ unread = 0 }) => {
+      this.unread = unread;
+    });
+  }
+
   /** Runs an operation under the configured identity. */
   async call<F extends Fields, Result>(
     operation: Operation<F, Result>,
     input: Input<F> | Parsed<F>,
   ): Promise<Result> {
-    const client = await this.client();
-    const named = identified(operation.input, input as Input<F>, this.settings().by);
-    return client.call(operation, named.input, { caller: named.caller });
+    return (await this.acting()).call(operation, input as Input<F>);
   }
 
   async perform<F extends Fields, Result>(
@@ -55,10 +68,10 @@ export class Session {
     input: Parsed<F>,
     signal?: AbortSignal,
   ): Promise<Result> {
-    const client = await this.client();
+    const client = await this.acting();
     return routine.run({
       client,
-      input: identified(routine.input, input, this.settings().by).input,
+      input: named(routine.input, input, this.settings().by.value),
       signal,
     });
   }

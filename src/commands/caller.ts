@@ -1,9 +1,19 @@
 import { invalid } from "../errors";
+import type { ProcessId } from "../lib/processes";
 
 /** What the caller's side knows about who is calling, beyond the name. */
 export interface Caller {
   /** Set when the name was not stated. One from a config file is a shared default. */
-  nameFrom?: "config";
+  nameFrom?: "config" | "agent";
+  /** Set when the caller is a coding agent. */
+  session?: {
+    id: string;
+    process?: ProcessId;
+    /** The id is the one that the process started with, and it may have begun another session since. */
+    mayBeOld?: boolean;
+  };
+  worktree?: string;
+  branch?: string;
 }
 
 export function neededName({ by, forWhat }: { by?: string; forWhat: string }): string {

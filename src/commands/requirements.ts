@@ -1,7 +1,7 @@
 import { PigeonError } from "../errors";
 import { flagOf } from "../input/fields";
 import { EDITABLE, refersToTasks } from "../input/task-fields";
-import type { Operation } from "./operation";
+import type { Context, Operation } from "./operation";
 
 /** The optional fields that a project may demand, by command. */
 export const REQUIRABLE = {
@@ -27,20 +27,26 @@ export function requirementKeys(): string[] {
   );
 }
 
-export function enforceRequirements(options: {
-  operation: Pick<Operation, "policy" | "input">;
-  input: Record<string, unknown>;
-  keys: readonly string[];
-}): void {
-  const missing = options.keys.filter((key) => {
+export function enforceRequirements(
+  options: Pick<Context, "project" | "caller"> & {
+    operation: Pick<Operation, "policy" | "input">;
+    input: Record<string, unknown>;
+  },
+): void {
+  // A project that demands a name wants one that somebody chose.
+  const isDetected = options.caller.nameFrom === "agent";
+  const input = isDetected ? { ...options.input, by: undefined } : options.input;
+  const missing = options.project.require.filter((key) => {
     const [prefix, field = ""] = key.split(".");
-    return prefix === options.operation.policy && String(options.input[field] ?? "") === "";
+    return (
+      prefix === options.operation.policy && String((input as Record<string, unknown>)[field] ?? "") === ""
+    );
   });
   if (missing.length === 0) return;
   const fields = missing.map((key) => key.slice(key.indexOf(".") + 1));
   throw new PigeonError(
     "invalid_input",
-    `This project requires ${missing.join(", ")}.`,
+    `This project requires ${missing.join(", ")}${isDetected && fields.includes("by") ? ", and a detected name does not count" : ""}.`,
     `Add ${fields.map((field) => `--${flagOf(options.operation.input, field)}`).join(" and ")}. \`pigeon requirements\` shows the rules.`,
     fields,
   );

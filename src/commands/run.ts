@@ -1,10 +1,17 @@
 import type { Connection } from "../db/connection";
+import { countRows } from "../db/queries";
+import { messages } from "../db/schema/messages";
 import { type Fields, type Input, readFields } from "../input/fields";
 import type { Caller } from "./caller";
+import { unreadMentions } from "./messages/filters";
 import type { Operation, Project } from "./operation";
 import { enforceRequirements } from "./requirements";
+import { inCurrentSession, noteActivity } from "./sessions";
 
-/** The one way an operation runs: validated, held to the required fields, and in one transaction. */
+/**
+ * The one way an operation runs: validated, held to the required fields, and in one transaction.
+ * A named write also learns how many mentions its author has not read.
+ */
 export function runOperation<F extends Fields, Result>(options: {
   connection: Connection;
   operation: Operation<F, Result>;
@@ -14,8 +21,16 @@ export function runOperation<F extends Fields, Result>(options: {
 }): Result {
   const { connection, operation, project, caller = {} } = options;
   const input = readFields(operation.input, options.input);
-  enforceRequirements({ operation, input, keys: project.require });
-  return connection.transaction(operation.writes ? "write" : "read", () =>
-    operation.run({ db: connection.db, now: new Date().toISOString(), project, caller, input }),
-  );
+  enforceRequirements({ operation, input, project, caller });
+  return connection.transaction(operation.writes ? "write" : "read", () => {
+    const { db } = connection;
+    const context = { db, now: new Date().toISOString(), project, caller: inCurrentSession({ db, caller }) };
+    const by =
+      operation.writes && operation.input.by?.role === "caller" ? (input as { by?: string }).by : undefined;
+    if (by === undefined) return operation.run({ ...context, input });
+    noteActivity({ ...context, by });
+    const result = operation.run({ ...context, input });
+    const unread = countRows(db, messages, unreadMentions(by));
+    return unread > 0 ? { ...result, unread } : result;
+  });
 }

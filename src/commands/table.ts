@@ -1,3 +1,5 @@
+import { endSession, hasNews, lastHeard, startSession, takeNews } from "./agents/hooks";
+import { listAgents } from "./agents/who";
 import { listChanges, markAnnounced } from "./changes/changes";
 import { linkCommits, oldestTaskTime } from "./commits/commits";
 import { addDecision, listDecisions } from "./decisions/decisions";
@@ -10,7 +12,7 @@ import type { Operation } from "./operation";
 import { rebuildDerived } from "./queue/derived";
 import { initQueue, projectRules, queueStatus } from "./queue/status";
 import { search } from "./search/search";
-import { addTasks, releaseStale } from "./tasks/bulk";
+import { addTasks, releaseGone, releaseStale } from "./tasks/bulk";
 import { cancelTask } from "./tasks/cancel";
 import { claimTask, undoClaim } from "./tasks/claims";
 import { addComment } from "./tasks/comment";
@@ -32,6 +34,7 @@ export const CATEGORIES = {
     moveTask,
     claimTask,
     releaseStale,
+    releaseGone,
     addComment,
     planCard,
     onSeveral(updateTask),
@@ -39,11 +42,21 @@ export const CATEGORIES = {
     onSeveral(cancelTask),
     onSeveral(releaseTask),
   ],
-  discovery: [queueStatus, inbox, listTasks, showTask, onSeveral(showTask), listActivity, search, listLabels],
+  discovery: [
+    queueStatus,
+    inbox,
+    listAgents,
+    listTasks,
+    showTask,
+    onSeveral(showTask),
+    listActivity,
+    search,
+    listLabels,
+  ],
   messages: [addMessage, replyToMessage, listMessages, ackMessage, resolveMessage],
-  session: [briefMe, loadHandoff, listHandoffs, editHandoff, deleteHandoff],
+  session: [briefMe, loadHandoff, listHandoffs, editHandoff],
   decisions: [addDecision, listDecisions],
-  /** Parts of `moveTask` and of the routines, which the catalog need not list again. */
+  /** Parts of `moveTask`, the routines and the hooks. Also the one that erases text, which no MCP tool may do. */
   internal: [
     ...[
       releaseTask,
@@ -57,6 +70,7 @@ export const CATEGORIES = {
       projectRules,
     ],
     ...[listChanges, markAnnounced, storeHandoff, linkCommits, oldestTaskTime, rebuildDerived],
+    ...[hasNews, takeNews, startSession, endSession, lastHeard, deleteHandoff],
   ],
 };
 

@@ -6,6 +6,8 @@ import { hasBytes, readText } from "../lib/file-system";
 export interface Repository {
   /** The top of the working tree that holds the current folder. */
   checkout: string;
+  /** That working tree's own Git directory. */
+  gitDir: string;
   /** The Git directory that all worktrees share. */
   commonDir: string;
   /** Where the shared queue lives: the main checkout, or `commonDir` if there is none. */
@@ -28,7 +30,7 @@ export function findRepository(start: string): Repository | null {
     if (!gitDir) continue;
     const commonDir = resolve(gitDir, readText(join(gitDir, "commondir")).trim());
     const root = mainCheckout(commonDir);
-    return { checkout: gitDir === folder ? root : folder, commonDir, root };
+    return { checkout: gitDir === folder ? root : folder, gitDir, commonDir, root };
   }
   return null;
 }

@@ -1,4 +1,4 @@
-import { LOCK_WAIT_MS } from "../db/connection";
+import { lockWait } from "../db/connection";
 import { lockedOut } from "../db/failures";
 import { makeFolderFor } from "../db/folder";
 import { takeLock } from "../db/lock";
@@ -11,7 +11,7 @@ export type ConfigEdits = { [Key in ConfigKey]?: Config[Key] | null };
 
 export function saveConfig(path: string, edits: ConfigEdits): void {
   makeFolderFor(path);
-  using lock = takeLock(`${path}.lock`, LOCK_WAIT_MS);
+  using lock = takeLock(`${path}.lock`, lockWait.ms);
   if (!lock) throw lockedOut(path);
   const kept = Object.entries(readConfigFile(path)).filter(
     ([key]) => key !== "version" && !((configKeyFor(key) ?? "") in edits),

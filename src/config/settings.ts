@@ -2,6 +2,8 @@ import { dirname, isAbsolute, join, resolve } from "node:path";
 import type { Project } from "../commands/operation";
 import type { Place } from "../db/place";
 import { type Notify, PigeonError, quote } from "../errors";
+import { canonical } from "../lib/file-system";
+import type { CallingAgent } from "./agent";
 import { parseSetting, readConfig } from "./config-file";
 import {
   backupFoldersFor,
@@ -14,7 +16,7 @@ import {
 import { CONFIG_KEY_NAMES, CONFIG_KEYS, type Config, type ConfigKey } from "./keys";
 import { keepConfig } from "./spare-config";
 
-export type Source = "default" | "user" | "project" | "env" | "flag";
+export type Source = "default" | "agent" | "user" | "project" | "env" | "flag";
 
 export interface Sourced<Value> {
   value: Value;
@@ -31,7 +33,10 @@ export interface Paths {
   safe: string | null;
 }
 
-export type Settings = Paths & { [Key in ConfigKey]: Sourced<Config[Key]> } & { localOnly: boolean };
+export type Settings = Paths & { [Key in ConfigKey]: Sourced<Config[Key]> } & {
+  localOnly: boolean;
+  agent: CallingAgent | null;
+};
 
 /** Command-line values, which outrank every other source. */
 export type Overrides = Partial<Config> & { db?: string };
@@ -77,10 +82,10 @@ export function loadSettings(flags: Overrides, onNotice: Notify): Settings {
     return { value: fallback, source: "default", origin: "default" };
   };
   const values = Object.fromEntries(CONFIG_KEY_NAMES.map((key) => [key, resolveKey(key)]));
-  return { ...paths, ...values, localOnly: isOn("PIGEON_LOCAL_ONLY") } as Settings;
+  return { ...paths, ...values, localOnly: isOn("PIGEON_LOCAL_ONLY"), agent: null } as Settings;
 }
 
-export function variableSetting<Key extends ConfigKey>(key: Key): Config[Key] | undefined {
+function variableSetting<Key extends ConfigKey>(key: Key): Config[Key] | undefined {
   const name = CONFIG_KEYS[key].variable;
   const value = variable(name);
   return value === undefined ? undefined : (parseSetting(key, value, name) as Config[Key]);
@@ -132,12 +137,12 @@ function findQueue(dbFlag?: string): Sourced<string> {
 }
 
 /** `node:os` reads HOME first too, but is slow to load. */
-function homedir(): string {
+export function homedir(): string {
   return variable("HOME") ?? process.getBuiltinModule("node:os").homedir();
 }
 
 /** A blank variable counts as unset. */
-function variable(name: string): string | undefined {
+export function variable(name: string): string | undefined {
   return process.env[name]?.trim() || undefined;
 }
 
@@ -146,4 +151,9 @@ function isOn(name: string): boolean {
   if (["1", "true", "yes", "on"].includes(value)) return true;
   if (["0", "false", "no", "off"].includes(value)) return false;
   throw new PigeonError("invalid_config", `${name}: ${quote(value)} is not valid.`, "Use 1 or 0.");
+}
+
+/** A queue here would be found from every folder beneath, so none is made here unasked. */
+export function isHomeOrTop(folder: string): boolean {
+  return dirname(folder) === folder || canonical(folder) === canonical(homedir());
 }

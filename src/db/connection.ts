@@ -1,10 +1,10 @@
-import { Database, type SQLQueryBindings, type Statement } from "bun:sqlite";
+import { constants, Database, type SQLQueryBindings, type Statement } from "bun:sqlite";
 import { drizzle } from "drizzle-orm/bun-sqlite";
 import { isBusy } from "../errors";
 import type { Db } from "./queries";
 
-/** Long enough to outlast a large import by another process. */
-export const LOCK_WAIT_MS = 60_000;
+/** Long enough to outlast a large import by another process. A hook shortens it, since its agent is waiting. */
+export const lockWait = { ms: 60_000 };
 const MAX_CACHED_STATEMENTS = 256;
 
 type Prepared<Row, Params extends SQLQueryBindings | SQLQueryBindings[]> = ReturnType<
@@ -34,9 +34,16 @@ export class Connection {
   readonly sqlite: Database;
   readonly db: Db;
 
-  constructor(path: string, create = false) {
-    this.sqlite = new TidyDatabase(path, { readwrite: true, create });
-    this.sqlite.run(`pragma busy_timeout = ${LOCK_WAIT_MS}`);
+  /** An immutable one takes no locks, makes no files, and does not see the log. */
+  constructor(path: string, mode: "open" | "create" | "immutable" = "open") {
+    this.sqlite =
+      mode === "immutable"
+        ? new TidyDatabase(
+            `${Bun.pathToFileURL(path)}?immutable=1`,
+            constants.SQLITE_OPEN_READONLY | constants.SQLITE_OPEN_URI,
+          )
+        : new TidyDatabase(path, { readwrite: true, create: mode === "create" });
+    this.sqlite.run(`pragma busy_timeout = ${lockWait.ms}`);
     this.db = drizzle({ client: this.sqlite });
   }
 
@@ -89,7 +96,7 @@ export class Connection {
     try {
       return work();
     } finally {
-      this.sqlite.run(`pragma busy_timeout = ${LOCK_WAIT_MS}`);
+      this.sqlite.run(`pragma busy_timeout = ${lockWait.ms}`);
     }
   }
 

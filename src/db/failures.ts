@@ -1,5 +1,5 @@
 import { messageOf, PigeonError, systemCode } from "../errors";
-import { LOCK_WAIT_MS } from "./connection";
+import { lockWait } from "./connection";
 
 /** The queue's file cannot be read as it is. `db restore` and `init --fresh` set such a file aside. */
 export class DamagedQueue extends PigeonError {
@@ -17,7 +17,7 @@ export function cutOff(path: string): DamagedQueue {
 }
 
 export function lockedOut(path: string): PigeonError {
-  const message = `Cannot use ${path}: another process has held the write lock for ${LOCK_WAIT_MS / 1000} s.`;
+  const message = `Cannot use ${path}: another process has held the write lock for ${lockWait.ms / 1000} s.`;
   return new PigeonError("storage", message, "End that process and try again.");
 }
 
@@ -50,4 +50,9 @@ export function lockTimeout(): PigeonError {
     "Another process held the write lock until the time was up.",
     "Nothing was changed. Try again.",
   );
+}
+
+/** The file or its folder may not be written, as in a sandbox. */
+export function isRefusedAccess(error: unknown): boolean {
+  return /^(SQLITE_(CANTOPEN|READONLY)|EROFS|EACCES|EPERM)/.test(systemCode(error));
 }

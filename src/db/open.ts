@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { isBusy, PigeonError, systemCode } from "../errors";
-import { Connection, LOCK_WAIT_MS } from "./connection";
+import { Connection, lockWait } from "./connection";
 import { cutOff } from "./failures";
 
 /** The number of migrations, stated here so that an up-to-date queue opens without loading them. */
@@ -34,7 +34,7 @@ export function openQueue(
 
 /** Safe when many processes do it at once; `created` is true for just one of them. */
 export function createQueue(path: string): { connection: Connection; created: boolean } {
-  const connection = new Connection(path, true);
+  const connection = new Connection(path, "create");
   return closingOnFailure(connection, () => {
     schemaVersion(connection, path);
     enableWal(connection);
@@ -97,7 +97,7 @@ function migrate(connection: Connection, path: string, beforeUpgrade?: () => voi
 
 /** Changing the journal mode ignores `busy_timeout`, so racing processes retry with jitter. */
 function enableWal(connection: Connection): void {
-  const deadline = Date.now() + LOCK_WAIT_MS;
+  const deadline = Date.now() + lockWait.ms;
   for (;;) {
     try {
       connection.pragma("journal_mode = wal");

@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { messageOf, type Notify, PigeonError, systemCode } from "../errors";
 import { canonical, hasBytes, identityOf, ifPossible } from "../lib/file-system";
 import { isDailyDue, makeBackupFolder, newestBackup, type Reason, skipDaily, takeBackup } from "./backups";
-import { type Connection, LOCK_WAIT_MS } from "./connection";
+import { type Connection, lockWait } from "./connection";
 import { withCopyOf } from "./copy";
 import { cutOff, lockedOut } from "./failures";
 import { makeFolderFor } from "./folder";
@@ -118,7 +118,7 @@ export class QueueFile {
     const { db } = this.place;
     if (!canComeBack(this.place)) return;
     if (fs.existsSync(dirname(db))) Bun.sleepSync(SETTLE_MS);
-    const restored = this.#turn.take(LOCK_WAIT_MS, () =>
+    const restored = this.#turn.take(lockWait.ms, () =>
       restoreFromSpare(this.place, this.listeners.beforeReturn),
     );
     if (restored === null) throw lockedOut(db);
@@ -139,7 +139,7 @@ export class QueueFile {
   setAside(isDamaged: () => boolean): string | null {
     const db = canonical(this.place.db);
     const aside = `${db}.damaged-${Date.now()}`;
-    const moved = this.#turn.take(LOCK_WAIT_MS, () => {
+    const moved = this.#turn.take(lockWait.ms, () => {
       // Another process may just have repaired it.
       if (!isDamaged()) return [];
       this.close();

@@ -18,6 +18,7 @@ import {
 import { type Notify, quote } from "../errors";
 import { didYouMean } from "../lib/suggest";
 import { idList } from "../model";
+import { checkAgents } from "./agents";
 import { attempt, type Finding, passed, problem, warning } from "./finding";
 import { checkProtection } from "./protection";
 import { checkDatabase, checkStrayQueues, checkSync, checkWriteAccess } from "./storage";
@@ -46,6 +47,7 @@ export async function diagnose(onNotice: Notify): Promise<Diagnosis> {
     if (client instanceof LocalQueue)
       findings.push(...(await attempt("stored counts", () => checkDrift(client))));
     findings.push(...(await attempt("stale claims", () => checkClaims(client, settings))));
+    findings.push(...(await attempt("agents", () => checkAgents(client, settings))));
     client.close();
     findings.push(...(await attempt("protection", () => checkProtection(paths, remote !== null))));
   }

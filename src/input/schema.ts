@@ -68,7 +68,7 @@ export function zodOf<P extends Part>(part: P): z.ZodMiniType<Out<P>> {
 export function schemaOf(fields: Fields): z.ZodMiniType {
   if (!schemas.has(fields)) {
     const shape = Object.entries(fields).map(([key, { value, about, required }]) => {
-      const described = zodOf(value).check(z.describe(about));
+      const described = about ? zodOf(value).check(z.describe(about)) : zodOf(value);
       return [key, required ? described : z.optional(described)];
     });
     schemas.set(fields, z.strictObject(Object.fromEntries(shape)));

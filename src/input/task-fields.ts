@@ -44,6 +44,9 @@ export const TASK_FIELDS = {
   uid:          { ...KEY, value: values.recordUid, column: { caption: "uid" } },
   status:       { ...STATE, value: choice(STATUSES), blank: "pending", column: {} },
   claimedBy:    { ...STATE, value: values.name, column: { caption: "by", minWidth: 12 } },
+  session:      { ...STATE, value: values.line, column: null },
+  worktree:     { ...STATE, value: values.path, column: { caption: "in", minWidth: 12 } },
+  branch:       { ...STATE, value: values.path, column: { caption: "on branch", minWidth: 12 } },
   blockedBy:    { ...STATE, value: values.line, column: { caption: "blocked by", minWidth: 12 } },
   claimedAt:    { ...STATE_TIME, column: { caption: "claimed" } },
   blockedAt:    { ...STATE_TIME, column: { caption: "blocked" } },
@@ -74,6 +77,7 @@ export const TASK_FIELDS = {
   childrenOpen: { ...WORKED_OUT, holds: "count", blank: 0 },
   childrenDone: { ...WORKED_OUT, holds: "count", blank: 0 },
   canGoOn:      { ...WORKED_OUT, holds: "flag", blank: undefined },
+  gone:         { ...WORKED_OUT, holds: "flag", blank: undefined },
   stale:        { ...WORKED_OUT, holds: "flag", blank: undefined },
   createdAt:    { ...OWN_TIME, column: { caption: "created" } },
   updatedAt:    { ...OWN_TIME, column: { caption: "updated" } },
@@ -130,4 +134,9 @@ export function refersToTasks(key: string): boolean {
 
 export function columnOf(column: Column): NonNullable<TaskField<unknown>["column"]> {
   return TASK_FIELDS[column].column;
+}
+
+/** These follow the owner, so they are no news beside a change of owner. */
+export function isPlaceOfClaim(key: string): boolean {
+  return key === "session" || key === "worktree" || key === "branch";
 }

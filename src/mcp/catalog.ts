@@ -15,6 +15,7 @@ import { diagnose } from "../doctor/diagnose";
 import { invalid, quote } from "../errors";
 import { choice, optional, required, text, type Value } from "../input/fields";
 import { expected } from "../input/schema";
+import { EDITABLE } from "../input/task-fields";
 import { didYouMean } from "../lib/suggest";
 import { briefLines } from "../output/brief";
 import { UNSTYLED } from "../output/screen";
@@ -78,9 +79,9 @@ const checkOnboarding: Tool = {
   readOnly: true,
   fields: {},
   async run(_params, caller): Promise<object> {
-    const { ok, paths, findings } = await diagnose(notify);
+    const { ok, paths, settings, findings } = await diagnose(notify);
     const status = ok ? await (await caller.client()).call(queueStatus, { by: caller.by }) : null;
-    return { ok, by: caller.by, db: paths.db.value, ...status, findings };
+    return { ok, by: settings && caller.by, db: paths.db.value, ...status, findings };
   },
 };
 
@@ -95,7 +96,8 @@ export const ESSENTIAL: readonly Tool[] = [
   toTool(addTask, { name: "createCard", needsIntent: true }),
   toTool(updateTask, {
     name: "updateCard",
-    description: "Edit a task. A blank clears a field.",
+    description: "Edit the fields that createCard takes. A blank clears one.",
+    undescribed: EDITABLE,
     needsIntent: true,
   }),
   toTool(moveTask, { name: "moveCard", needsIntent: true }),

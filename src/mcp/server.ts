@@ -1,22 +1,24 @@
 import {
   type CallToolResult,
+  CLIENT_CAPABILITIES_META_KEY,
   CLIENT_INFO_META_KEY,
+  inputRequired,
+  inputResponse,
   McpServer,
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { version } from "../../package.json";
-import type { Client } from "../commands/client";
+import type { Session } from "../client/session";
 import { toFailure } from "../errors";
-import { nameFrom } from "../input/values";
 import { aborted } from "../lib/pause";
+import { callerOf } from "./caller";
 import { ESSENTIAL, toolNamed } from "./catalog";
+import { enterNamedProject, enterRoot } from "./project";
 import { type Caller, callTool, jsonSchemaOf } from "./tool";
 
 interface McpOptions {
-  client: () => Promise<Client>;
-  /** Outranks the client's own name. */
-  by: string | null;
+  session: Session;
   stop: AbortController;
 }
 
@@ -51,38 +53,61 @@ function createServer(options: McpOptions, inFlight: Set<Promise<unknown>>): Mcp
       name: tool.name,
       description: tool.description,
       inputSchema: jsonSchemaOf(tool),
-      ...(tool.readOnly && { annotations: { readOnlyHint: true } }),
+      // Codex takes a missing hint for a yes. Nothing here reaches outside the queue, or loses what it held.
+      annotations: {
+        ...(tool.readOnly && { readOnlyHint: true }),
+        destructiveHint: false,
+        openWorldHint: false,
+      },
     })),
   }));
+  let isPlaced = false;
   server.setRequestHandler("tools/call", ({ params }, context) => {
-    const by = options.by ?? clientName(mcp, context);
-    const result = answer(params.name, params.arguments, {
-      client: options.client,
-      by,
-      signal: context.mcpReq.signal,
-    });
+    const { name: client, capabilities } = clientOf(mcp, context);
+    const response = inputResponse(context.mcpReq.inputResponses, "roots");
+    try {
+      isPlaced ||= enterNamedProject() || !capabilities?.roots;
+    } catch (error) {
+      return failed(error);
+    }
+    if (!isPlaced && response.kind !== "roots")
+      return inputRequired({ inputRequests: { roots: inputRequired.listRoots() } });
+    if (!isPlaced && response.kind === "roots") enterRoot(response.roots);
+    isPlaced = true;
+    const result = answer(params.name, params.arguments, () => callerOf(options.session, client, context));
     inFlight.add(result);
     return result.finally(() => inFlight.delete(result));
   });
   return mcp;
 }
 
-async function answer(name: string, params: unknown, caller: Caller): Promise<CallToolResult> {
-  const reply = (data: object, text = JSON.stringify(data)): CallToolResult => ({
-    content: [{ type: "text", text }],
-    structuredContent: { ...data },
-  });
+async function answer(name: string, params: unknown, identify: () => Caller): Promise<CallToolResult> {
   try {
-    const tool = toolNamed(name);
+    const [tool, caller] = [toolNamed(name), identify()];
     const result = await callTool(tool, params, caller);
     return reply(result, tool.text?.(result, caller));
   } catch (error) {
-    return { ...reply({ error: toFailure(error) }), isError: true };
+    return failed(error);
   }
 }
 
-/** Newer clients name themselves in each request, older ones once at the start. */
-function clientName(mcp: McpServer, context: ServerContext): string {
-  const envelope: Record<string, { name?: string } | undefined> = context.mcpReq.envelope ?? {};
-  return nameFrom((envelope[CLIENT_INFO_META_KEY] ?? mcp.server.getClientVersion())?.name) ?? "mcp";
+function reply(data: object, text = JSON.stringify(data)): CallToolResult {
+  return { content: [{ type: "text", text }], structuredContent: { ...data } };
+}
+
+function failed(error: unknown): CallToolResult {
+  return { ...reply({ error: toFailure(error) }), isError: true };
+}
+
+/** Newer clients describe themselves in each request, older ones once at the start. */
+function clientOf(
+  { server }: McpServer,
+  context: ServerContext,
+): { name?: string; capabilities?: { roots?: object } } {
+  const envelope: Record<string, { name?: string; roots?: object } | undefined> =
+    context.mcpReq.envelope ?? {};
+  return {
+    name: (envelope[CLIENT_INFO_META_KEY] ?? server.getClientVersion())?.name,
+    capabilities: envelope[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities(),
+  };
 }

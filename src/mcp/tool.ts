@@ -1,8 +1,9 @@
 import * as z from "zod/mini";
+import { named } from "../client/identity";
 import type { Routine } from "../client/routines/routine";
 import type { Client } from "../commands/client";
 import type { Operation } from "../commands/operation";
-import { LOCK_WAIT_MS } from "../db/connection";
+import { lockWait } from "../db/connection";
 import { invalid, quote, within } from "../errors";
 import {
   bounded,
@@ -49,20 +50,30 @@ const WAIT_MS = { usual: 30_000, longest: 50_000 };
 /** An operation or routine as a tool: the server supplies `by`, a task's `id` is `cardId`, and lists come in pages. */
 export function toTool(
   source: Operation | Routine,
-  overrides: Partial<Pick<Tool, "name" | "description" | "text">> & { needsIntent?: boolean } = {},
+  overrides: Partial<Pick<Tool, "name" | "description" | "text">> & {
+    needsIntent?: boolean;
+    undescribed?: readonly string[];
+  } = {},
 ): Tool {
   const isCard = source.input.id?.role === "task";
   const acts = source.input.by?.role === "caller";
   const fields: Fields = {};
   for (const [key, field] of Object.entries<Field>(source.input)) {
     if (key === "by" && acts) continue;
-    fields[key === "id" && isCard ? "cardId" : key] = adapt(key, field, overrides.needsIntent);
+    const name = key === "id" && isCard ? "cardId" : key;
+    // The list of tools is sent with every request, so it does not explain what needs no explaining.
+    const isPlain = name === "cardId" || overrides.undescribed?.includes(key);
+    fields[name] = adapt(key, isPlain ? { ...field, about: "" } : field, overrides.needsIntent);
   }
   const once = async (input: Input<Fields>, caller: Caller): Promise<object> => {
     const client = await caller.client();
     if ("writes" in source)
-      return client.call(source, input, { timeoutMs: LOCK_WAIT_MS, signal: caller.signal });
-    return source.run({ client, input: readFields(source.input, input), signal: caller.signal });
+      return client.call(source, input, { timeoutMs: lockWait.ms, signal: caller.signal });
+    return source.run({
+      client,
+      input: readFields(source.input, named(source.input, input, caller.by)),
+      signal: caller.signal,
+    });
   };
   return {
     name: source.name,
@@ -72,7 +83,7 @@ export function toTool(
     fields,
     run(params, caller): Promise<object> {
       const { cardId, ...parsed } = params;
-      const input = { ...parsed, ...(isCard && { id: cardId }), ...(acts && { by: caller.by }) };
+      const input = { ...parsed, ...(isCard && { id: cardId }) };
       if ("timeout" in fields) return once({ ...input, timeout: parsed.timeout ?? WAIT_MS.usual }, caller);
       return "offset" in fields
         ? onePage(parsed, (limit) => once({ ...input, limit }, caller))

@@ -1,5 +1,5 @@
 import type { Activity } from "../db/schema/events";
-import { BLANK_TASK, holdsOf } from "../input/task-fields";
+import { BLANK_TASK, holdsOf, isPlaceOfClaim } from "../input/task-fields";
 import { type EventKind, idList, PLAN_LISTS, type Plan, planItems } from "../model";
 
 /** The wording of history entries, shared by the terminal and the board. */
@@ -51,7 +51,7 @@ export function changeLines(entry: Activity, show: (text: string) => string): st
       return [change.to === 0 ? "its children are closed" : "it has an open child"];
     const ticks = field === "plan" ? tickLines(change.from as Plan | null, change.to as Plan | null) : [];
     if (ticks.length > 0) return ticks.map(show);
-    if (field === "status" || (field === "blockedBy" && !to)) return [];
+    if (field === "status" || isPlaceOfClaim(field) || (field === "blockedBy" && !to)) return [];
     if (field === "claimedBy") return !to && from !== entry.by ? [`was ${from}'s claim`] : [];
     if (field === "priority" && entry.kind === "added" && to === BLANK_TASK.priority) return [];
     if (!to) return [`${field} cleared`];

@@ -83,12 +83,11 @@ function render(brief: Brief, reader: string | null, screen: Screen, budget: Bud
         ...section("Its blockers", handoff.blockers, (text) => `- ${short(text)}`, whole),
       ]
     : heading("No handoff yet");
-  const candidates = brief.next.map((next) =>
-    task(
-      next,
-      `${next.status === "claimed" ? "yours" : next.assignee ? "for you" : "ready"}, ${next.priority}`,
-    ),
-  );
+  const candidates = brief.next.map((next) => {
+    const whose = next.status === "claimed" ? "yours" : next.assignee ? "for you" : "ready";
+    const line = task(next, `${whose}, ${next.priority}`);
+    return next.gone ? `${line}, from a session that is gone: resume with pigeon claim ${next.id}` : line;
+  });
   const named = brief.otherHandoffs.items.slice(0, budget.names);
   const unnamed = brief.otherHandoffs.total - named.length;
   const authors = [
@@ -134,6 +133,12 @@ function render(brief: Brief, reader: string | null, screen: Screen, budget: Bud
       "list --status blocked",
     ),
     ...section("Decisions", brief.decisions, said, "decision list"),
+    ...section(
+      "Claims of gone agents (pigeon release --gone)",
+      brief.gone,
+      (item) => task(item, name(item.claimedBy)),
+      "who",
+    ),
     ...section("Stale claims", brief.stale, (item) => task(item, name(item.claimedBy)), "list --stale"),
     ...section("Unread mentions", brief.mentions, said, `message list --unread --by ${mine}`),
     ...wrap(

@@ -46,7 +46,7 @@ function statusText(task: Task): string {
 
 function toneOf(task: Task, column: Column): Tone | undefined {
   if (column === "status")
-    return task.stale
+    return task.stale || task.gone
       ? "magenta"
       : task.status === "pending" && isHeldUp(task)
         ? "dim"

@@ -5,12 +5,17 @@ import { type Plan, type PlanList, type Task, wasSentBack } from "../model";
 
 type Standing = Pick<
   Task,
-  "status" | "stale" | "canGoOn" | "submittedAt" | "childrenOpen" | "childrenDone" | "plan"
+  "status" | "stale" | "gone" | "canGoOn" | "submittedAt" | "childrenOpen" | "childrenDone" | "plan"
 >;
 
 /** What its state alone would not say. */
 export function warningsOn(task: Omit<Standing, "plan">): string[] {
-  const warnings = { stale: task.stale, "sent back": wasSentBack(task), "can go on": task.canGoOn };
+  const warnings = {
+    gone: task.gone,
+    stale: task.stale,
+    "sent back": wasSentBack(task),
+    "can go on": task.canGoOn,
+  };
   return keysOf(warnings).filter((key) => warnings[key]);
 }
 

@@ -42,5 +42,6 @@ export function remoteFact(settings: Settings): Fact {
 export function originOf(setting: Sourced<unknown>): string {
   const { source, origin } = setting;
   if (source === "default") return origin;
+  if (source === "agent") return `from ${origin}'s environment`;
   return source === "project" || source === "user" ? `${source} config` : `${source} ${origin}`;
 }

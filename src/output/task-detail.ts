@@ -1,5 +1,6 @@
 import type { TaskDetail } from "../commands/tasks/show";
 import { COLUMNS } from "../config/keys";
+import { isPlaceOfClaim } from "../input/task-fields";
 import { PLAN_LISTS, type Plan, planItems, type Task } from "../model";
 import { commitLines } from "./commits";
 import { taskHistory } from "./history";
@@ -18,6 +19,7 @@ export function taskDetail(
     ...COLUMNS.filter((column) => !["uid", "after", "parent"].includes(column)),
     "uid" as const,
   ];
+  const shown = task.session ? columns : columns.filter((column) => !isPlaceOfClaim(column));
   // A notice only repeats the history.
   const written = messages.filter(({ notice }) => notice === null);
   const related = (tasks: readonly Task[]): string[] =>
@@ -32,7 +34,7 @@ export function taskDetail(
     History: taskHistory(history, screen),
   };
   return [
-    ...taskBlock(task, columns, screen),
+    ...taskBlock(task, shown, screen),
     ...planLines(task.plan, screen),
     ...Object.entries(sections).flatMap(([heading, lines]) => section(heading, lines, screen.style)),
   ];

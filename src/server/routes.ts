@@ -7,7 +7,8 @@ import type { Operation } from "../commands/operation";
 import { OPERATIONS } from "../commands/table";
 import { type ErrorCode, type Failure, messageOf, PigeonError, quote, toFailure } from "../errors";
 import type { Fields, Parsed } from "../input/fields";
-import { parseFields } from "../input/schema";
+import { parseFields, zodOf } from "../input/schema";
+import * as values from "../input/values";
 import { MAX_POLL_MS } from "./protocol";
 
 /** What differs between `serve` and `board`. */
@@ -40,12 +41,32 @@ const STATUS: Partial<Record<ErrorCode, number>> = {
   network: 503,
 };
 
+const mark = z.string().check(z.maxLength(200));
+const processShape = z.strictObject({
+  pid: z.int().check(z.positive()),
+  started: mark,
+  machine: mark,
+  boot: mark,
+  sandbox: mark,
+});
+const callerShape = z.strictObject({
+  nameFrom: z.optional(z.enum(["config", "agent"])),
+  session: z.optional(
+    z.strictObject({
+      id: zodOf(values.title),
+      process: z.optional(processShape),
+      mayBeOld: z.optional(z.boolean()),
+    }),
+  ),
+  worktree: z.optional(zodOf(values.path)),
+  branch: z.optional(zodOf(values.path)),
+});
 const callBody = z.strictObject({
   input: z.optional(z.unknown()),
   key: z.optional(z.string().check(z.minLength(16), z.maxLength(64))),
   /** The caller's own required fields, which add to the server's. */
   require: z.optional(z.array(z.string().check(z.maxLength(64))).check(z.maxLength(100))),
-  caller: z.optional(z.strictObject({ nameFrom: z.optional(z.enum(["config"])) })),
+  caller: z.optional(callerShape),
 });
 const pollBody = z.strictObject({ input: z.unknown(), waitMs: z.int().check(z.gte(0), z.lte(MAX_POLL_MS)) });
 

@@ -43,6 +43,7 @@ export const monitor = command({
     interval,
     once: optional(toggle, "Print one frame and exit"),
   },
+  detectsNoAgent: true,
   async run({ args, session, json }): Promise<Report | null> {
     const settings = session.settings();
     const view = { ...args, by: settings.by.value ?? undefined };

@@ -47,25 +47,30 @@ export const block = moveCommand("block", [
 
 export const release = command({
   summary: releaseTask.summary,
-  examples: ['pigeon release 8 --by codex --intent "out of my depth"', "pigeon release --stale 30m"],
+  examples: [
+    'pigeon release 8 --by codex --intent "out of my depth"',
+    "pigeon release --stale 30m",
+    "pigeon release --gone",
+  ],
   fields: {
     ...releaseTask.input,
     id: optional(idsField.value, idsField.about),
     stale: optional(duration, "Release every claim idle for this long, such as 30m"),
+    gone: optional(toggle, "Release every claim whose session has ended"),
   },
   positional: ["id"],
-  async run({ args: { id, stale, force, ...rest }, session }): Promise<Report> {
-    if (id !== undefined && stale === undefined) return makeMove(session, "release", { ...rest, id, force });
-    if (id !== undefined || stale === undefined)
-      throw invalid("Give either a task id or --stale.", "See `pigeon release --help`.");
-    const data = await session.call((await import("../../commands/tasks/bulk")).releaseStale, {
-      ...rest,
-      stale,
-    });
+  async run({ args: { id, stale, gone, force, ...rest }, session }): Promise<Report> {
+    if ([id, stale, gone].filter((choice) => choice !== undefined).length !== 1)
+      throw invalid("Give one of a task id, --stale and --gone.", "See `pigeon release --help`.");
+    if (id) return makeMove(session, "release", { ...rest, id, force });
+    const { releaseGone, releaseStale } = await import("../../commands/tasks/bulk");
+    const data = await (stale
+      ? session.call(releaseStale, { ...rest, stale })
+      : session.call(releaseGone, rest));
     const lines = (screen: Screen): string[] =>
       data.tasks.length > 0
         ? data.tasks.flatMap((task) => headline(MOVES.release.past, task, screen))
-        : [`No claim has been idle for ${stale}.`];
+        : [stale ? `No claim has been idle for ${stale}.` : "No claim's session is known to be gone."];
     return { data, lines };
   },
 });

@@ -23,9 +23,10 @@ export const saveHandoff = defineRoutine({
     syncGit: optional(toggle, "false for a checkpoint that skips Git and the report"),
   },
   async run({ client, input: { syncGit = true, ...content } }): Promise<SavedHandoff> {
-    const { handoff, touched } = await client.call(storeHandoff, content);
+    const stored = await client.call(storeHandoff, content);
+    const { handoff, touched } = stored;
     const saved = {
-      handoff,
+      ...stored,
       touched: [],
       linked: [],
       gitError: null,

@@ -1,7 +1,7 @@
 import { markAnnounced, since } from "../../commands/changes/changes";
 import { watchedFields } from "../../commands/changes/view";
 import type { Activity } from "../../db/schema/events";
-import { invalid, isTimeout, PigeonError } from "../../errors";
+import { invalid, isTimeout, PigeonError, toFailure } from "../../errors";
 import { timeout } from "../../input/values";
 import { outlastOutage } from "./outage";
 import { defineRoutine, patienceUntil } from "./routine";
@@ -47,12 +47,12 @@ export const waitForChanges = defineRoutine({
           { name: query.by, ids: unannounced },
           patienceUntil(Math.min(deadline, performance.now() + NOTING_MS), signal),
         )
-        .catch(unlessLocked);
+        .catch(unlessUnwritable);
     return { changes, cursor };
   },
 });
 
 /** The news matters more than the note that it was told. Without the note, the next `wait` tells it again. */
-function unlessLocked(error: unknown): void {
-  if (!isTimeout(error)) throw error;
+function unlessUnwritable(error: unknown): void {
+  if (!isTimeout(error) && toFailure(error).code !== "storage") throw error;
 }

@@ -64,8 +64,7 @@ export function viewTest(options: Context & { view: View; taskId?: number }): (e
     } else if (!view.hideMessages) {
       const message = findMessage({ db, id: messageId });
       if (only !== undefined && message.taskId !== only) return false;
-      if (message.notice && view.by && view.by !== message.by && !reaches(message.mentions, view.by))
-        return false;
+      if (message.notice && view.by && view.by !== message.by && !reaches(message, view.by)) return false;
       // An acknowledgement is news only to its reader and to the message's author.
       if (entry.kind === "acked" && view.by && view.by !== entry.by && view.by !== message.by) return false;
       if (!verdicts.has(id)) judge(entry, "messageId", message, showsMessage);

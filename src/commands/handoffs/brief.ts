@@ -1,4 +1,4 @@
-import { and, desc, eq, gt, isNotNull, type SQL } from "drizzle-orm";
+import { and, desc, eq, gt, isNotNull, isNull, ne, not, or, type SQL } from "drizzle-orm";
 import type { SQLiteTable } from "drizzle-orm/sqlite-core";
 import { among, countRows } from "../../db/queries";
 import { decisions } from "../../db/schema/decisions";
@@ -14,13 +14,21 @@ import { newestDecisions, standing } from "../decisions/decisions";
 import { selectActivity } from "../events/activity";
 import { resumableTasks } from "../inbox/blocked";
 import { toReview } from "../inbox/inbox";
-import { matchingMessages } from "../messages/filters";
+import { unreadMentions } from "../messages/filters";
 import { selectMessages } from "../messages/rows";
 import { type Context, defineOperation } from "../operation";
 import { queueStatus } from "../queue/status";
 import { namesDoneTasks } from "../tasks/blockers";
 import { reasonSentBack } from "../tasks/moves";
-import { idleSince, offeredTasks, ordering, selectTasks, staleSince } from "../tasks/rows";
+import {
+  claimingSessions,
+  goneClaims,
+  idleSince,
+  offeredTasks,
+  ordering,
+  selectTasks,
+  staleSince,
+} from "../tasks/rows";
 import { lastHandoff, latestOfEach, newestHandoffs, undeleted } from "./handoffs";
 
 /** The first few of `total`. */
@@ -36,6 +44,7 @@ const TASK_KEYS = [
   "priority",
   "claimedBy",
   "blockedBy",
+  "gone",
   "canGoOn",
   "assignee",
   "note",
@@ -66,6 +75,8 @@ export interface Brief {
   blockers: Some<BriefTask>;
   decisions: Some<Said>;
   stale: Some<BriefTask>;
+  /** Other names' claims whose sessions have ended. The caller's own are in `next`. */
+  gone: Some<BriefTask>;
   mentions: Some<Said>;
   counts: Counts;
   cursor: number;
@@ -117,7 +128,7 @@ export const briefMe = defineOperation({
     const resumable = counts.blocked > 0 ? resumableTasks({ ...context, name: input.by }).toArray() : [];
     const authors = handoff ? latestOfEach({ db }).filter(({ by }) => by !== handoff.by) : [];
     const newer = and(gt(handoffs.createdAt, handoff?.createdAt ?? ""), undeleted);
-    const unread = input.by && matchingMessages({ by: input.by, mentioned: input.by, unread: true });
+    const unread = input.by && unreadMentions(input.by);
     const others = handoff ? newestHandoffs({ db, where: newer, limit: FEW }) : [];
     const mentions = unread
       ? selectMessages({ db, where: unread, orderBy: desc(messages.id), limit: FEW })
@@ -146,6 +157,12 @@ export const briefMe = defineOperation({
         standing({ db }),
       ),
       stale: firstTasks(idleSince(staleSince(context)), stale),
+      gone: someTasks(
+        counts.claimed > 0
+          ? and(goneClaims(context), input.by === undefined ? undefined : ne(tasks.claimedBy, input.by))
+          : undefined,
+        counts.claimed,
+      ),
       mentions: counted(
         mentions.map((message) => toSaid({ ...message, text: message.body })),
         messages,
@@ -160,8 +177,14 @@ export const briefMe = defineOperation({
 /** The caller's own claims, then ready work. */
 function candidates(options: Context & { by?: string }): Task[] {
   const best = { ...options, orderBy: ordering("priority"), limit: CANDIDATES };
-  const own = options.by
-    ? selectTasks({ ...best, where: and(eq(tasks.status, "claimed"), eq(tasks.claimedBy, options.by)) })
+  const { by, caller } = options;
+  // What another running session holds under the same name is not the caller's to work on.
+  const others = caller.session
+    ? claimingSessions({ ...options, state: "running" }).filter((id) => id !== caller.session?.id)
+    : [];
+  const notTheirs = or(isNull(tasks.session), not(among(tasks.session, others)));
+  const own = by
+    ? selectTasks({ ...best, where: and(eq(tasks.status, "claimed"), eq(tasks.claimedBy, by), notTheirs) })
     : [];
   return [...own, ...offeredTasks(best)].slice(0, CANDIDATES);
 }

@@ -2,7 +2,7 @@ import { and, eq, isNull, like, ne, or, type SQL, sql } from "drizzle-orm";
 import { among } from "../../db/queries";
 import { messages } from "../../db/schema/messages";
 import { isBlocked, tasks } from "../../db/schema/tasks";
-import { addressesOf, reaches, type Task } from "../../model";
+import { namesFor, reaches, type Task } from "../../model";
 import { matchingMessages } from "../messages/filters";
 import { mentionsIn } from "../messages/mentions";
 import { selectMessages } from "../messages/rows";
@@ -28,7 +28,7 @@ export function blockedFor(options: Context & { name: string }): IteratorObject<
   const asking = notices.flatMap(({ taskId }) => taskId ?? []);
   const where = or(
     mayResume(name),
-    ...addressesOf(name).map((address) => like(tasks.blockedBy, `%${address.replace(/[^ -~]/gu, "_")}%`)),
+    ...namesFor(name).map((address) => like(tasks.blockedBy, `%${address.replace(/[^ -~]/gu, "_")}%`)),
     and(isNull(tasks.blockedBy), ne(tasks.claimedBy, name)),
     among(tasks.id, asking),
   );
@@ -43,7 +43,11 @@ function mayResume(name?: string): SQL | undefined {
 }
 
 function canResume({ task, name }: { task: Task; name?: string }): boolean {
-  return task.canGoOn && (name === undefined || (task.claimedBy ?? task.assignee ?? name) === name);
+  return (
+    task.canGoOn &&
+    (name === undefined ||
+      (task.claimedBy ? task.claimedBy === name : namesFor(name).includes(task.assignee ?? name)))
+  );
 }
 
 /** Somebody else's task that names nobody and nothing waits for whoever can help, as a review does. */
@@ -53,7 +57,11 @@ function waitsFor({ task, name }: { task: Task; name: string }): boolean {
   if (blocker === undefined && mentions.length === 0)
     return task.claimedBy !== null && task.claimedBy !== name;
   const words = blocker?.split(/[\s,;@]+|['’]s\b|[.:!?](?!\S)/) ?? [];
-  return blocker === name || words.includes(name) || (task.claimedBy !== name && reaches(mentions, name));
+  return (
+    blocker === name ||
+    namesFor(name).some((word) => words.includes(word)) ||
+    (task.claimedBy !== name && reaches({ mentions }, name))
+  );
 }
 
 function blockedTasks(options: Context & { where: SQL | undefined }): IteratorObject<Task> {

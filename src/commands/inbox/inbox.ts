@@ -6,11 +6,11 @@ import * as values from "../../input/values";
 import { shellWord } from "../../lib/shell-word";
 import { isHeldUp, type Task } from "../../model";
 import { neededName } from "../caller";
-import { matchingMessages } from "../messages/filters";
+import { unreadMentions } from "../messages/filters";
 import { selectMessages } from "../messages/rows";
 import { type Actionable, defineOperation } from "../operation";
 import { offset } from "../paging";
-import { selectTasks } from "../tasks/rows";
+import { meantFor, selectTasks } from "../tasks/rows";
 import { blockedFor } from "./blocked";
 
 export interface Inbox {
@@ -50,9 +50,9 @@ export const inbox = defineOperation({
     };
     const unread = selectMessages({
       ...first,
-      where: matchingMessages({ by: name, mentioned: name, unread: true }),
+      where: unreadMentions(name),
     });
-    const given = and(eq(tasks.assignee, name), eq(tasks.status, "pending"));
+    const given = and(meantFor(name), eq(tasks.status, "pending"));
     return {
       review: listed(selectTasks({ ...first, where: toReview(name) }), ({ id, childrenOpen }) =>
         childrenOpen > 0 ? `list --parent ${id}` : `done ${id}`,

@@ -14,7 +14,7 @@ export interface MessageFilters {
 }
 
 /** The fields that `matchingMessages` looks at. */
-export const FILTERED_IN_MESSAGES = ["by", "mentions", "notice", "readBy", "resolvedAt"] as const;
+export const FILTERED_IN_MESSAGES = ["by", "mentions", "direct", "notice", "readBy", "resolvedAt"] as const;
 
 export function matchingMessages(filters: MessageFilters): SQL | undefined {
   const { mentioned, unread, all, resolved } = filters;
@@ -35,8 +35,10 @@ function unreadBy(reader: string): SQL | undefined {
   );
 }
 
+/** `reaches`, as a query. */
 function mentioning(name: string): SQL {
-  return sql`exists (select 1 from json_each(${messages.mentions}) where value in ${addressesOf(name)})`;
+  const reaching = sql`value = ${name} or (value is not ${messages.direct} and value in ${addressesOf(name)})`;
+  return sql`exists (select 1 from json_each(${messages.mentions}) where ${reaching})`;
 }
 
 export function readerOf({ by }: { by?: string }): string {
@@ -45,4 +47,8 @@ export function readerOf({ by }: { by?: string }): string {
 
 export function lists({ column, name }: { column: SQLiteColumn; name: string }): SQL {
   return sql`exists (select 1 from json_each(${column}) where value = ${name})`;
+}
+
+export function unreadMentions(name: string): SQL | undefined {
+  return matchingMessages({ by: name, mentioned: name, unread: true });
 }

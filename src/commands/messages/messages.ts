@@ -4,12 +4,13 @@ import { invalid } from "../../errors";
 import { optional, type Parsed, required, toggle } from "../../input/fields";
 import * as values from "../../input/values";
 import { unique } from "../../lib/collections";
+import { isAgent } from "../../model";
 import { currentCursor } from "../events/activity";
 import { findTaskRow } from "../find";
 import { type Context, defineOperation } from "../operation";
 import { newestPage, offset } from "../paging";
 import { matchingMessages, readerOf } from "./filters";
-import { mentionsIn } from "./mentions";
+import { directOf, mentionsIn } from "./mentions";
 import { changeMessage, findMessage, post, resolveOne, selectMessages } from "./rows";
 
 const messageId = required(values.ref, "The message's id or uid");
@@ -39,9 +40,10 @@ export const replyToMessage = defineOperation({
   input: { id: messageId, ...draft },
   run({ input, ...context }): { message: Message } {
     const original = findMessage({ ...context, id: input.id });
-    const author = original.by && original.by !== input.by ? [original.by] : [];
-    const to = [...author, ...(input.to ?? [])];
-    return { message: write({ ...context, ...input, to, replyTo: original.id, taskId: original.taskId }) };
+    const author = original.by === input.by ? null : original.by;
+    return {
+      message: write({ ...context, ...input, author, replyTo: original.id, taskId: original.taskId }),
+    };
   },
 });
 
@@ -110,9 +112,14 @@ export const resolveMessage = defineOperation({
 });
 
 function write(
-  options: Context & Parsed<typeof draft> & Partial<Pick<Message, "replyTo" | "taskId">>,
+  options: Context &
+    Parsed<typeof draft> &
+    Partial<Pick<Message, "replyTo" | "taskId">> & { author?: string | null },
 ): Message {
-  return post({ ...options, mentions: unique([...mentionsIn(options.body), ...(options.to ?? [])]) });
+  const { body, author = null, to = [] } = options;
+  const named = mentionsIn(body);
+  const mentions = unique([...named, ...(author ? [author] : []), ...to]);
+  return post({ ...options, mentions, direct: directOf({ name: author, named: [...named, ...to] }) });
 }
 
 /**
@@ -124,6 +131,6 @@ function asRead({ message, by, now }: { message: Message; by: string; now: strin
   const isDelivered =
     message.notice !== null &&
     message.notice !== "blocked" &&
-    message.mentions.every((name) => readBy.includes(name));
+    message.mentions.every((name) => readBy.includes(name) && (name === message.direct || !isAgent(name)));
   return { readBy, ...(isDelivered && { resolvedAt: message.resolvedAt ?? now }) };
 }

@@ -20,14 +20,15 @@ export function findMessage(options: { db: Db; id: values.Ref }): Message {
 export function post(
   options: Pick<Context, "db" | "now"> &
     Pick<Message, "body" | "mentions"> &
-    Partial<Pick<Message, "by" | "replyTo" | "taskId" | "notice">>,
+    Partial<Pick<Message, "by" | "direct" | "replyTo" | "taskId" | "notice">>,
 ): Message {
-  const { db, now, body, by, mentions, replyTo, taskId, notice } = options;
+  const { db, now, body, by, mentions, direct, replyTo, taskId, notice } = options;
   const row = {
     uid: newUid(),
     body,
     by,
     mentions,
+    direct,
     replyTo,
     taskId,
     notice,

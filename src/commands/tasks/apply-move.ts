@@ -2,6 +2,7 @@ import { PigeonError } from "../../errors";
 import { idList, MOVES, type MoveName, reached, STATES, type Status, type Task } from "../../model";
 import type { Author } from "../events/record";
 import type { Context } from "../operation";
+import { isAnothers, noteClaim, sessionStates } from "../sessions";
 import { changeTask, type TaskPatch } from "./change";
 import { dependentIds } from "./links";
 import { refreshReadiness } from "./readiness";
@@ -34,16 +35,22 @@ export function applyMove(
     throw childrenAreOpen({ ...context, move, task });
   const patch = (at: string): TaskPatch => ({
     status: to,
-    ...(owner === "caller" && { claimedBy: input.by ?? null }),
-    ...(owner === "cleared" && { claimedBy: null, claimedAt: null, submittedAt: null }),
+    ...(owner === "caller" && { claimedBy: input.by ?? null, ...placeOfClaim(context) }),
+    ...(owner === "cleared" && {
+      claimedBy: null,
+      claimedAt: null,
+      submittedAt: null,
+      ...placeOfClaim({ caller: {} }),
+    }),
     note: input.note,
     ...(to === "blocked" ? { blockedBy: input.blockedBy } : { blockedBy: null, blockedAt: null }),
     ...(to === "cancelled" ? { duplicateOf: input.duplicateOf } : { duplicateOf: null, cancelledAt: null }),
     doneAt: null,
-    ...(to !== task.status && reached(to, at)),
+    ...((to !== task.status || owner === "caller") && reached(to, at)),
   });
   const moved = changeTask({ ...context, task, kind: event, author: input, text, patch });
-  tellOfMove({ ...context, move, before: task, task: moved, input });
+  if (owner === "caller") noteClaim({ ...context, by: input.by });
+  tellOfMove({ ...context, ...overridden, move, before: task, task: moved, input });
   if (STATES[task.status].active && STATES[to].active) return { task: moved, ...overridden };
 
   const waiting = [...dependentIds({ ...context, id: task.id }), task.parent];
@@ -57,10 +64,40 @@ export function applyMove(
 export function checkOwner(options: Context & { task: Task; input: MoveInput }): Pick<Moved, "overrode"> {
   const { task, input, caller } = options;
   const owner = task.claimedBy;
-  if (owner === null || owner === input.by) return {};
-  if (!input.by || caller.nameFrom === "config" || input.force) return { overrode: owner };
+  if (owner === null) return {};
+  const isElsewhere = isAnothers(options);
+  if (isElsewhere && !input.force && sessionStates(options)(task.session) === "running")
+    throw heldByRunningSession(task);
+  if (owner === input.by) return isElsewhere && input.force ? { overrode: owner } : {};
+  // A session that claimed under --by, and now gives no name, is still the one that holds the task.
+  const isNameless =
+    !input.by ||
+    caller.nameFrom === "config" ||
+    (caller.nameFrom === "agent" && task.session === caller.session?.id);
+  if (isNameless || input.force) return { overrode: owner };
   const message = `Task ${task.id} is ${owner}'s claim, not ${input.by}'s.`;
-  throw new PigeonError("conflict", message, "Leave it to them, or add --force.", ["force"]);
+  const hint = task.gone
+    ? "Its session is gone, so `pigeon release --gone` frees it; or add --force."
+    : "Leave it to them, or add --force.";
+  throw new PigeonError("conflict", message, hint, ["force"]);
+}
+
+export function heldByRunningSession({ id, claimedBy }: Task): PigeonError {
+  const message = `Task ${id} is ${claimedBy}'s claim, from another session that is still running.`;
+  return new PigeonError(
+    "conflict",
+    message,
+    "Leave it to that session, or add --force. `pigeon who` shows where it is.",
+    ["force"],
+  );
+}
+
+function placeOfClaim({ caller }: Pick<Context, "caller">): Pick<Task, "session" | "worktree" | "branch"> {
+  return {
+    session: caller.session?.id ?? null,
+    worktree: caller.worktree ?? null,
+    branch: caller.branch ?? null,
+  };
 }
 
 export function childrenAreOpen(options: Context & { move: MoveName; task: Task }): PigeonError {

@@ -1,13 +1,14 @@
+import type { SQL } from "drizzle-orm";
 import { required, text } from "../../input/fields";
 import { parseTaskList } from "../../input/task-list";
 import { duration, timeBefore } from "../../input/time";
 import * as values from "../../input/values";
 import type { Task } from "../../model";
-import { defineOperation } from "../operation";
-import { applyMove } from "./apply-move";
+import { type Context, defineOperation } from "../operation";
+import { applyMove, type MoveInput } from "./apply-move";
 import { createTasks, taskDetails } from "./edit";
 import { note } from "./moves";
-import { idleSince, selectTasks } from "./rows";
+import { goneClaims, idleSince, selectTasks } from "./rows";
 
 export const addTasks = defineOperation({
   name: "addTasks",
@@ -34,10 +35,25 @@ export const releaseStale = defineOperation({
   input: { stale: required(duration, "How long idle, such as 30m"), note, ...values.author },
   run({ input, ...context }): { tasks: Task[] } {
     const text = `The claim had been idle for over ${input.stale}.`;
-    const release = (task: Task): Task =>
-      applyMove({ ...context, move: "release", task, input: { ...input, force: true }, text }).task;
-    return {
-      tasks: selectTasks({ ...context, where: idleSince(timeBefore(context.now, input.stale)) }).map(release),
-    };
+    return releaseAll({ ...context, input, text, where: idleSince(timeBefore(context.now, input.stale)) });
   },
 });
+
+export const releaseGone = defineOperation({
+  name: "releaseGone",
+  summary: "Return the claims of sessions that have ended to pending",
+  writes: true,
+  policy: "release",
+  input: { note, ...values.author },
+  run: ({ input, ...context }) =>
+    releaseAll({ ...context, input, text: "Its session had ended.", where: goneClaims(context) }),
+});
+
+function releaseAll(options: Context & { where: SQL | undefined; input: MoveInput; text: string }): {
+  tasks: Task[];
+} {
+  const { where, input, ...context } = options;
+  const release = (task: Task): Task =>
+    applyMove({ ...context, move: "release", task, input: { ...input, force: true } }).task;
+  return { tasks: selectTasks({ ...context, where }).map(release) };
+}

@@ -6,11 +6,12 @@ import { invalid, PigeonError } from "../../errors";
 import { choice, optional, required, toggle } from "../../input/fields";
 import * as values from "../../input/values";
 import { subset } from "../../lib/collections";
-import { idList, MOVES, type Task } from "../../model";
+import { idList, MOVES, namesFor, type Task } from "../../model";
 import { selectActivity } from "../events/activity";
 import { findTaskRow } from "../find";
 import { type Context, defineOperation } from "../operation";
-import { applyMove, childrenAreOpen, type Moved, wrongState } from "./apply-move";
+import { isAnothers, sessionStates } from "../sessions";
+import { applyMove, childrenAreOpen, heldByRunningSession, type Moved, wrongState } from "./apply-move";
 import { changeTask, type TaskPatch } from "./change";
 import { note } from "./moves";
 import { findTask, hasLabel, offeredTasks, ordering, selectTasks, taskId, tasksById } from "./rows";
@@ -51,9 +52,10 @@ export const claimTask = defineOperation({
     // The write lock is held from before this read, so no other process can take the same task.
     const task = id === undefined ? nextTask({ ...context, label, order, by }) : findTask({ ...context, id });
     const owned = task.status !== "pending" && task.claimedBy !== null && task.claimedBy !== input.by;
-    if (owned || !MOVES.claim.from.includes(task.status)) throw wrongState({ move: "claim", task });
-    if (!input.force) refuseUnlessFree({ ...context, task, by });
-    return { ...applyMove({ ...context, move: "claim", task, input }), ...background({ ...context, task }) };
+    const move = task.gone && !owned ? "resume" : "claim";
+    if (owned || !MOVES[move].from.includes(task.status)) throw wrongState({ move, task });
+    if (!input.force && move === "claim") refuseUnlessFree({ ...context, task, by });
+    return { ...applyMove({ ...context, move, task, input }), ...background({ ...context, task }) };
   },
 });
 
@@ -79,7 +81,7 @@ export const undoClaim = defineOperation({
       claimedAt: owned ? at : null,
       blockedAt: before.status === "blocked" ? at : null,
     });
-    const kind = before.status === "blocked" ? "blocked" : "released";
+    const kind = before.status === "blocked" ? "blocked" : before.status ? "released" : "updated";
     const author = { by: claim.by, intent: "the waiting worker had gone" };
     return { task: changeTask({ ...context, task, kind, author, patch }) };
   },
@@ -91,6 +93,8 @@ function refuseUnlessFree(options: Context & { task: Task; by?: string }): void 
     new PigeonError("conflict", `Cannot claim task ${task.id}: it ${cause}.`, `${fix}, or add --force.`, [
       "force",
     ]);
+  if (isAnothers(options) && sessionStates(options)(task.session) === "running")
+    throw heldByRunningSession(task);
   if (task.waitingFor.length > 0) {
     const dropped = tasksById({ ...options, ids: task.waitingFor }).find(
       ({ status }) => status === "cancelled",
@@ -102,7 +106,7 @@ function refuseUnlessFree(options: Context & { task: Task; by?: string }): void 
   }
   if (task.childrenOpen > 0) throw childrenAreOpen({ ...options, move: "claim" });
   // Whoever already owns a blocked task is only resuming it.
-  if (task.assignee !== null && task.assignee !== by && task.claimedBy === null)
+  if (task.assignee !== null && task.claimedBy === null && !(by && namesFor(by).includes(task.assignee)))
     throw refusal(`is meant for ${task.assignee}`, by ? "Leave it to them" : "Give your name with --by");
 }
 

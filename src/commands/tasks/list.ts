@@ -9,7 +9,7 @@ import { currentCursor } from "../events/activity";
 import { findTaskRow } from "../find";
 import { type Context, defineOperation } from "../operation";
 import { offset, page } from "../paging";
-import { hasLabel, idleSince, ordering, selectTasks, staleSince } from "./rows";
+import { hasLabel, idleSince, meantFor, ordering, selectTasks, staleSince } from "./rows";
 
 export const taskFilters = {
   all: optional(toggle, "Include done and cancelled tasks"),
@@ -100,7 +100,7 @@ export function matchingTasks({ filters, ...context }: Context & { filters: Task
 function belongingTo({ name, statuses }: { name: string; statuses: readonly Status[] }): SQL | undefined {
   // Naming the states lets SQLite look among the few held tasks, and not through all the pending ones.
   const owned = statuses.filter((status) => status !== "pending");
-  return or(and(inArray(tasks.status, owned), eq(tasks.claimedBy, name)), eq(tasks.assignee, name));
+  return or(and(inArray(tasks.status, owned), eq(tasks.claimedBy, name)), meantFor(name));
 }
 
 function withStatus(statuses: readonly Status[]): SQL | undefined {

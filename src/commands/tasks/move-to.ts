@@ -21,6 +21,7 @@ import { findTask, taskId } from "./rows";
 
 export const MOVE_OPERATIONS: Record<MoveName, Operation<Fields, Moved>> = {
   claim: claimTask,
+  resume: claimTask,
   done: finishTask,
   block: blockTask,
   release: releaseTask,
@@ -51,12 +52,12 @@ const column = text("column", (value) => {
 /** For surfaces that think in columns. It is the matching move, with that move's rules and required fields. */
 export const moveTask = defineOperation({
   name: "moveTask",
-  summary: "Move a task to a column: claim, release, block, submit, finish, cancel or reopen it",
+  summary: "Claim, release, block, submit, finish, cancel or reopen a task",
   writes: true,
   input: {
     id: taskId,
     to: required(column, "pending (Backlog), claimed (In Progress), blocked, review, done or cancelled"),
-    from: optional(column, "Refuse unless it is still in this column. From review to claimed sends it back"),
+    from: optional(column, "Refuse unless it is still here. From review to claimed sends it back"),
     note: { ...note, about: "A new current note; blocking falls back to the intent" },
     blockedBy: blockTask.input.blockedBy,
     duplicateOf: optional(values.ref, "When cancelling: the task that covers it"),
@@ -85,7 +86,7 @@ export const moveTask = defineOperation({
     if (given.blockedBy && to !== "blocked") throw invalid("blockedBy applies only when blocking.");
     const reason = to === "blocked" ? (given.note ?? given.intent ?? undefined) : given.note;
     const input = readFields(move.input, { ...given, note: reason });
-    enforceRequirements({ operation: move, input, keys: context.project.require });
+    enforceRequirements({ ...context, operation: move, input });
     return move.run({ ...context, input });
   },
 });

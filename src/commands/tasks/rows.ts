@@ -1,12 +1,13 @@
-import { and, eq, isNull, lte, type SQL, sql } from "drizzle-orm";
+import { and, eq, inArray, isNull, lte, type SQL, sql } from "drizzle-orm";
 import { among, narrow, type Selection } from "../../db/queries";
 import { isActive, isReady, tasks, urgency } from "../../db/schema/tasks";
 import { required } from "../../input/fields";
 import { timeBefore } from "../../input/time";
 import { type Ref, ref } from "../../input/values";
-import type { Task, TaskRow } from "../../model";
+import { namesFor, type Task, type TaskRow } from "../../model";
 import { findTaskRow } from "../find";
 import type { Context } from "../operation";
+import { type SessionState, sessionStates } from "../sessions";
 import { isOver } from "./blockers";
 
 export const taskId = required(ref, "The task's id or uid", { role: "task" });
@@ -30,12 +31,19 @@ export function ordering(order: "oldest" | "priority" = "oldest"): SQL | undefin
 /** What a bare claim may take: the ready tasks that are meant for the caller, and then those open to all. */
 export function offeredTasks(options: Context & Selection & { by?: string; limit: number }): Task[] {
   const { by, where, limit } = options;
-  const audiences = [...(by === undefined ? [] : [eq(tasks.assignee, by)]), isNull(tasks.assignee)];
+  const audiences = [
+    ...(by === undefined ? [] : namesFor(by)).map((name) => eq(tasks.assignee, name)),
+    isNull(tasks.assignee),
+  ];
   return audiences
     .values()
     .flatMap((audience) => selectTasks({ ...options, where: and(isReady, audience, where) }))
     .take(limit)
     .toArray();
+}
+
+export function meantFor(name: string): SQL {
+  return inArray(tasks.assignee, namesFor(name));
 }
 
 export function openChildrenOf(options: Context & { task: Task; limit: number }): Task[] {
@@ -45,6 +53,26 @@ export function openChildrenOf(options: Context & { task: Task; limit: number })
 /** Claims with no activity since `time`. */
 export function idleSince(time: string): SQL | undefined {
   return and(eq(tasks.status, "claimed"), lte(tasks.updatedAt, time));
+}
+
+/** The sessions in this state that hold a claim. */
+export function claimingSessions(options: Context & { state: SessionState }): string[] {
+  const stateOf = sessionStates(options);
+  const rows = options.db
+    .selectDistinct({ session: tasks.session })
+    .from(tasks)
+    .where(eq(tasks.status, "claimed"))
+    .all();
+  return rows.flatMap(({ session }) =>
+    session !== null && stateOf(session) === options.state ? session : [],
+  );
+}
+
+export function goneClaims(context: Context): SQL | undefined {
+  return and(
+    eq(tasks.status, "claimed"),
+    among(tasks.session, claimingSessions({ ...context, state: "gone" })),
+  );
 }
 
 export function staleSince({ now, project }: Context): string {
@@ -62,10 +90,12 @@ export function hasLabel(label: string): SQL {
 
 export function taskReader(context: Context): (row: TaskRow) => Task {
   let cutoff: string | undefined;
+  const stateOf = sessionStates(context);
   return (row) => {
     if (row.status === "claimed") cutoff ??= staleSince(context);
     const stale = row.status === "claimed" && row.updatedAt <= (cutoff ?? "");
     const canGoOn = row.status === "blocked" && isOver({ db: context.db, text: row.blockedBy ?? "" });
-    return { ...row, stale, canGoOn };
+    const gone = row.status === "claimed" && stateOf(row.session) === "gone";
+    return { ...row, stale, gone, canGoOn };
   };
 }

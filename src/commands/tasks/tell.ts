@@ -5,9 +5,10 @@ import { clip } from "../../lib/clip";
 import { unique } from "../../lib/collections";
 import { MOVES, type MoveName, type Notice, type Task } from "../../model";
 import type { Author } from "../events/record";
-import { mentionsIn } from "../messages/mentions";
+import { directOf, mentionsIn } from "../messages/mentions";
 import { post, resolveOne, selectMessages } from "../messages/rows";
 import type { Context } from "../operation";
+import { isAnothers } from "../sessions";
 import { blockedIds } from "./blockers";
 import { tasksById } from "./rows";
 
@@ -32,21 +33,34 @@ export function tell(
   const named = mentionsIn(said?.replace(CODE, "") ?? "");
   const mentions = unique([...(owner ? [owner] : []), ...named]).filter((name) => name !== by);
   const body = clip([lead, said].filter(Boolean).join(": "), LIMITS.text);
-  if (mentions.length > 0) post({ db, now, body, by, mentions, taskId: task.id, notice });
+  if (mentions.length > 0)
+    post({ db, now, body, by, mentions, direct: directOf({ name: owner, named }), taskId: task.id, notice });
   return mentions;
 }
 
 export function tellOfMove(
-  options: Context & { move: MoveName; before: Task; task: Task; input: Author & { note?: string | null } },
+  options: Context & {
+    move: MoveName;
+    before: Task;
+    overrode?: string;
+    task: Task;
+    input: Author & { note?: string | null };
+  },
 ): void {
   const { move, before, task, input } = options;
   const { tellsOwner, event, past } = MOVES[move];
   if (task.status === before.status && task.note === before.note) return;
   if (task.status !== before.status) resolvePassing({ ...options, by: input.by });
-  const losesWork = before.status === "review" && task.claimedBy === null;
-  const owner = tellsOwner || losesWork ? (before.claimedBy ?? before.assignee) : null;
-  const lead = `${past} #${task.id}${asDuplicate(task)}`;
-  tell({ ...options, notice: event, by: input.by, owner, lead, said: input.note ?? (owner && input.intent) });
+  const isOwnSession = before.session === options.caller.session?.id;
+  const isTaken =
+    options.overrode !== undefined &&
+    !isOwnSession &&
+    (before.session !== null || before.status === "review");
+  const owner = tellsOwner || isTaken ? (before.claimedBy ?? before.assignee) : null;
+  const lead = `${past} #${task.id}${asDuplicate(task)}${isTaken ? ", which was your claim" : ""}`;
+  // Another session under the same name is somebody else, but its message would count as the owner's own.
+  const by = owner === input.by && isAnothers({ ...options, task: before }) ? null : input.by;
+  tell({ ...options, notice: event, by, owner, lead, said: input.note ?? (owner && input.intent) });
 }
 
 /** Tells the owners of the tasks that are blocked by one that has closed, and returns those that can go on. */

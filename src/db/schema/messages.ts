@@ -20,6 +20,7 @@ export const messages = sqliteTable(
     taskId: integer().references(() => tasks.id),
     /** Null for a message that somebody wrote as one. */
     notice: text({ enum: NOTICES }),
+    direct: text(),
   },
   (table) => [
     uniqueIndex("messages_uid").on(table.uid),

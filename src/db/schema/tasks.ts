@@ -49,6 +49,9 @@ export const tasks = sqliteTable(
     duplicateOf: integer(),
     submittedAt: text(),
     cancelledAt: text(),
+    session: text(),
+    worktree: text(),
+    branch: text(),
     // Last, so that reading the other columns never walks a long text's overflow pages.
     description: text(),
   },

@@ -1,4 +1,4 @@
-import { BLANK_TASK, holdsOf } from "../../input/task-fields";
+import { BLANK_TASK, holdsOf, isPlaceOfClaim } from "../../input/task-fields";
 import { isBlank } from "../../lib/collections";
 import { type Changes, CLOSED_STATUSES, HANDOFF_LISTS, MOVES } from "../../model";
 import type { Group } from "../new-task";
@@ -60,7 +60,12 @@ export function reconcile<T extends Values>(
           ? "finished"
           : undefined;
     for (const field of group) {
-      if (holdsOf(field) === "time" || !differs([[field]], local.record, incoming.record)) continue;
+      if (
+        holdsOf(field) === "time" ||
+        isPlaceOfClaim(field) ||
+        !differs([[field]], local.record, incoming.record)
+      )
+        continue;
       const sides = { local: local.record[field], incoming: incoming.record[field] };
       conflicts.push({ field, kept: taken ? "incoming" : "local", ...sides, ...(reason && { reason }) });
     }

@@ -64,6 +64,7 @@ export function readSnapshot(bytes: Uint8Array, now: string, progress: Progress)
         replyTo: null,
         taskId: null,
         notice: null,
+        direct: null,
         readBy: [],
         announcedTo: [],
         resolvedAt: null,

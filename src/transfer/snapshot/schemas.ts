@@ -64,6 +64,7 @@ export const SHAPES = {
       replyTo: id,
       taskId: id,
       notice: choice(NOTICES),
+      direct: name,
       readBy: names,
       announcedTo: names,
       resolvedAt: time,

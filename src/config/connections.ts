@@ -1,0 +1,42 @@
+import { dirname, join } from "node:path";
+import type { AgentName } from "../model";
+import { readConfigFile } from "./config-file";
+import type { Paths } from "./settings";
+
+/**
+ * Which agents `setup` has connected to which projects. It is kept with the user's config, not the project's,
+ * so that a cloned repository cannot switch the hooks on for itself.
+ */
+
+export interface AgentConnection {
+  agent: AgentName;
+  /** The project's `.pigeon` folder. */
+  project: string;
+  mcp: boolean;
+}
+
+export interface Connections {
+  /** How the agents' settings start Pigeon. */
+  command: string[];
+  connections: AgentConnection[];
+}
+
+export function connectionsFile({ userConfig }: Paths): string {
+  return join(dirname(userConfig), "agents.json");
+}
+
+export function projectKey({ projectConfig }: Paths): string {
+  return dirname(projectConfig);
+}
+
+export function readConnections(paths: Paths): Connections {
+  const { command, connections } = readConfigFile(connectionsFile(paths));
+  return {
+    command: Array.isArray(command) ? command : [],
+    connections: Array.isArray(connections) ? connections : [],
+  };
+}
+
+export function connectionsOf(paths: Paths): AgentConnection[] {
+  return readConnections(paths).connections.filter(({ project }) => project === projectKey(paths));
+}

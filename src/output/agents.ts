@@ -1,0 +1,25 @@
+import type { Agent } from "../commands/agents/who";
+import type { SessionState } from "../commands/sessions";
+import type { Screen, Tone } from "./screen";
+import { bullets, flow, oneLine, wrap } from "./text";
+import { when } from "./time";
+
+const TONES: Record<SessionState, Tone> = { running: "green", gone: "magenta", unknown: "dim" };
+
+export function agentLines(agents: readonly Agent[], screen: Screen): string[] {
+  const { style, width } = screen;
+  const lines = agents.flatMap(({ name, state, claims, worktree, branch, lastActiveAt }) => {
+    const facts = [worktree, branch && `on ${branch}`, `active ${when(lastActiveAt, screen.now)}`].flatMap(
+      (fact) => (fact ? wrap(oneLine(fact), width).map(style.dim) : []),
+    );
+    return [
+      ...flow([style.bold(oneLine(name)), style[TONES[state]](state), ...facts], "  ", width),
+      ...bullets(
+        claims.map(({ id, title, status }) => oneLine(`#${id} ${title} (${status})`)),
+        "  ",
+        width,
+      ),
+    ];
+  });
+  return lines.length > 0 ? lines : ["Nobody is working."];
+}
