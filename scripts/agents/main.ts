@@ -48,6 +48,11 @@ async function runScenario(name: AgentName, top: string, programs: string): Prom
     join(home, ".gemini", "settings.json"),
     '{ "security": { "auth": { "selectedType": "gemini-api-key" } } }',
   );
+  mkdirSync(join(home, ".claude"));
+  writeFileSync(
+    join(home, ".claude", "settings.json"),
+    '{ "sandbox": { "enabled": true, "failIfUnavailable": true } }',
+  );
   const env = { ...isolatedEnv(home), PATH: `${bin}:${programs}:${process.env.PATH}` };
   const run = (...command: string[]): string => mustRun(command, { cwd: main, env });
   const who = (): Agent[] => JSON.parse(run("pigeon", "who", "--json")).agents;
@@ -106,7 +111,7 @@ async function runScenario(name: AgentName, top: string, programs: string): Prom
     `${JSON.stringify(whileBothRun)}\n${output}`,
   );
   passed(
-    `two sessions write from two worktrees${name === "codex" ? ", in its sandbox," : ""} and get different names and tasks`,
+    `two sessions write from two worktrees${name === "gemini" ? "" : ", in its sandbox,"} and get different names and tasks`,
   );
   const mentions = second.seen.map((request) => request.split("stop, wrong approach").length - 1);
   deepEqual(mentions.slice(0, 4), [0, 0, 1, 1]);
