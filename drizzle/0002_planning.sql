@@ -34,6 +34,7 @@ CREATE INDEX `tasks_urgent` ON `tasks` (`status`,`waitingFor`,case priority when
 ALTER TABLE `messages` ADD `taskId` integer REFERENCES tasks(id);--> statement-breakpoint
 ALTER TABLE `messages` ADD `notice` text;--> statement-breakpoint
 ALTER TABLE `messages` ADD `direct` text;--> statement-breakpoint
+ALTER TABLE `messages` ADD `sessions` text;--> statement-breakpoint
 CREATE INDEX `messages_task` ON `messages` (`taskId`) WHERE taskId is not null;--> statement-breakpoint
 CREATE INDEX `handoffs_author` ON `handoffs` (`by`,`createdAt`) WHERE deletedAt is null;--> statement-breakpoint
 INSERT INTO `task_counts` VALUES ('review', 0), ('cancelled', 0);--> statement-breakpoint

@@ -52,7 +52,10 @@ export function toFailure(error: unknown): Failure {
   return {
     code: fromDisk ? "storage" : "internal",
     message: messageOf(error),
-    hint: "Run `pigeon doctor` to check the queue and its folders.",
+    hint:
+      systemCode(error) === "EROFS"
+        ? "The queue must be brought back or upgraded, which a sandbox does not allow. Run any `pigeon` command once outside it."
+        : "Run `pigeon doctor` to check the queue and its folders.",
   };
 }
 

@@ -182,12 +182,6 @@ export const AGENT_NAMES = ["claude", "codex", "gemini"] as const;
 
 export type AgentName = (typeof AGENT_NAMES)[number];
 
-export const AGENT_TITLES: Record<AgentName, string> = {
-  claude: "Claude Code",
-  codex: "Codex",
-  gemini: "Gemini CLI",
-};
-
 export function isAgent(name: string): name is AgentName {
   return AGENT_NAMES.some((agent) => agent === name);
 }

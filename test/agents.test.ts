@@ -98,10 +98,20 @@ test("a person, and a forced session, can move a running session's claim, and it
     "Released #1, which was your claim",
     "Finished #2, which was your claim",
   ]);
+  owner.ok("claim", "1");
+  expect(other.json("claim", "1", "--force").task.session).toBe("claude:other");
+  expect(owner.json("inbox").messages.at(-1).body).toBe("Resumed #1, which was your claim");
   // As before names were detected: it claims under a name, and then gives none.
   owner.ok("claim", "3", "--by", "ana");
   owner.ok("done", "3");
   expect(p.json("inbox", "--by", "ana").messages).toEqual([]);
+});
+
+test("an agent under the config's name still cannot move another name's claim", () => {
+  const p = projectWith(["t"]);
+  p.ok("config", "--by", "andrew");
+  p.ok("claim", "--by", "alice");
+  claudeIn(p, "s").fails(4, "done", "1");
 });
 
 test("release --gone frees only the claims whose session is known to have ended", async () => {

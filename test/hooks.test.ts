@@ -4,7 +4,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { claudeIn, contextOf, hookOf, worktree } from "./support/agents";
 import { project, projectWith, range, TIMEOUT_MS } from "./support/project";
-import { mockServer } from "./support/server";
+import { mockServer, serving } from "./support/server";
 
 setDefaultTimeout(TIMEOUT_MS);
 
@@ -112,4 +112,47 @@ test("a hook gives up on a held lock or a silent server, and the news is not los
   expect(contextOf(await hookOf(p, "claude", "PostToolUse"))).toContain("hello");
   const silent = p.with({ PIGEON_URL: mockServer(() => new Promise(() => {})) });
   expect(await hookOf(silent, "claude", "SessionStart")).toBeNull();
+});
+
+test("news is not lost when a slow server takes it and answers too late", async () => {
+  const host = projectWith(["t"]);
+  host.ok("message", "add", "@claude hello");
+  const server = await serving(host);
+  const slow = mockServer(async (request) => {
+    const { pathname } = new URL(request.url);
+    const reply = await fetch(server.url + pathname, request);
+    return pathname.endsWith("takeNews") ? new Promise(() => {}) : reply;
+  });
+  expect(contextOf(await hookOf(server.clientOf(slow), "claude", "PostToolUse"))).toContain("hello");
+});
+
+test("windows that share a name hear one another, and one cannot acknowledge away the other's news", async () => {
+  const p = projectWith(["t"]);
+  const [holder, other] = [claudeIn(p, "holder"), claudeIn(p, "other")];
+  const news = async (session) => contextOf(await hookOf(session, "claude", "PostToolUse"));
+  holder.ok("claim");
+  other.ok("message", "add", "@claude keep off the README");
+  p.ok("message", "add", "@claude stop", "--by", "andrew");
+  p.ok("comment", "1", "for the holder", "--by", "andrew");
+  expect(await news(other)).toMatch(/^Pigeon has 1 new message.*stop/s);
+  other.ok("message", "ack", "--all");
+  expect(other.json("cancel", "1").unread).toBeUndefined();
+  expect(await news(holder)).toMatch(
+    /keep off.*stop.*for the holder.*colleague "claude", on task #1: "Cancelled #1"/s,
+  );
+  expect([await news(holder), await news(other)]).toEqual([undefined, undefined]);
+});
+
+test("a session is not gone while it runs tools, or while a second window on it closes", async () => {
+  const p = projectWith(["t"]);
+  const [first, second] = [claudeIn(p, "same"), claudeIn(p, "same")];
+  const state = () => p.json("who").agents[0].state;
+  first.ok("claim");
+  for (const event of ["SessionStart", "SessionEnd"]) await hookOf(second, "claude", event);
+  await second.kill();
+  expect(state()).toBe("running");
+  await hookOf(first, "claude", "SessionEnd");
+  expect(state()).toBe("gone");
+  await hookOf(first, "claude", "PostToolUse");
+  expect(state()).toBe("running");
 });

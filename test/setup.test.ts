@@ -6,6 +6,7 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
+  renameSync,
   statSync,
   symlinkSync,
 } from "node:fs";
@@ -159,6 +160,45 @@ test("comments and hooks that were added beside Pigeon's survive its removal, as
   expect([lstatSync(link).isSymbolicLink(), statSync(real).mode & 0o777]).toEqual([true, 0o640]);
 });
 
+test("an update keeps what the person added to Pigeon's entries, and removal keeps what was theirs", () => {
+  const p = projectWithFiles({
+    ".codex/hooks.json": '{"hooks":{"Stop":[{"hooks":[{"command":"lint; pigeon hook codex --if-set-up"}]}]}}',
+  });
+  const [config, skill] = [".codex/config.toml", ".agents/skills/pigeon/SKILL.md"];
+  p.write(join(p.home, config), `[sandbox_workspace_write]\nwritable_roots = ["${dirname(p.db)}"]\n`);
+  const before = homeFiles(p);
+  p.ok("setup", "codex", "--mcp");
+  p.write(
+    join(p.home, config),
+    homeFiles(p)[config].replace(/command = .*/, 'command = "/moved"\ndisabled_tools = ["runTool"] # mine'),
+  );
+  p.write(join(p.home, skill), `${homeFiles(p)[skill]}My rule.\n`);
+  p.ok("setup", "codex");
+  expect(homeFiles(p)[config]).toContain('disabled_tools = ["runTool"] # mine');
+  expect(homeFiles(p)[config]).not.toContain("/moved");
+  p.ok("setup", "--remove");
+  expect(homeFiles(p)).toEqual({ ...before, [skill]: expect.stringContaining("My rule.") });
+});
+
+test("a removal that had to leave a file alone can be finished, and a project that has moved is let go", () => {
+  const p = projectWithFiles({});
+  p.ok("setup", "claude", "--mcp");
+  renameSync(p.cwd, `${p.cwd}-moved`);
+  const moved = p.in(`${p.cwd}-moved`);
+  expect(moved.ok("doctor")).toContain("has moved or gone");
+  moved.ok("setup", "claude");
+  const file = join(p.home, ".claude/settings.json");
+  const text = readFileSync(file, "utf8");
+  expect(JSON.parse(text).sandbox.filesystem.allowWrite).toEqual([dirname(moved.db)]);
+  p.write(file, `// mine\n${text}`);
+  expect(moved.ok("doctor")).toContain("will not load");
+  p.write(file, "{");
+  expect(moved.run("setup", "--remove").code).toBe(1);
+  p.write(file, text);
+  moved.ok("setup", "--remove");
+  expect(homeFiles(p)).toEqual({});
+});
+
 test("setup refuses the home folder, and gives no sandbox the folder of a queue that is kept elsewhere", () => {
   const p = projectWithFiles({});
   p.in(p.home).fails(2, "setup", "codex");
@@ -194,10 +234,9 @@ test("whatever a JSON file's layout, adding and removing an entry gives back the
     fc.constantFrom("", ","),
     fc.constantFrom("list", "fresh"),
     (gaps, comma, key) => {
-      const text =
-        ["{", '"a": 1', ",", '"list": [', '"x"', comma, "]", comma]
-          .map((token, index) => token + gaps[index])
-          .join("") + "}";
+      const text = ["{", '"a": 1', ",", '"list": [', '"x"', comma, "]", comma, "}"]
+        .map((token, index) => token + (gaps[index] ?? ""))
+        .join("");
       const edit = (from, wanted) =>
         applyEntries(from, JSON_FORMAT, [listEntry({ list: [key], item: "ours", wanted })]).text;
       const added = edit(text, true);

@@ -121,6 +121,11 @@ async function runScenario(name: AgentName, top: string, programs: string): Prom
   ok(second.seen.length === 5 && second.seen[4]?.includes("the wombat has eaten"), "It was not held.");
   passed("news that comes as it stops holds it once");
 
+  const rival = startAgent(name, inTree("one"), [{ shell: "pigeon done 1" }]);
+  await rival.ended;
+  ok(rival.seen[1]?.includes("another session that is still running"), "It finished the first one's task.");
+  passed("a second window in the same worktree cannot finish the first one's task");
+
   first.kill();
   await first.ended;
   deepEqual(

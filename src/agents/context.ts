@@ -38,7 +38,7 @@ function quoted(text: string): string {
   return JSON.stringify(oneLine(text));
 }
 
-/** Agents wrap a hook's text in tags, and nothing in it may close one or open another. */
+/** Agents wrap a hook's text in tags, and nothing in it may close one or open another. So they are escaped, as in JSON. */
 function withoutTags(lines: readonly string[]): string {
-  return lines.join("\n").replace(/<(?=\s*\/|[a-z|])/gi, "‹");
+  return lines.join("\n").replace(/<(?=\s*\/|[a-z|])/gi, "\\u003c");
 }

@@ -47,7 +47,7 @@ export function enforceRequirements(
   throw new PigeonError(
     "invalid_input",
     `This project requires ${missing.join(", ")}${isDetected && fields.includes("by") ? ", and a detected name does not count" : ""}.`,
-    `Add ${fields.map((field) => `--${flagOf(options.operation.input, field)}`).join(" and ")}. \`pigeon requirements\` shows the rules.`,
+    `Add ${fields.map((field) => `--${flagOf(options.operation.input, field)}`).join(" and ")}${isDetected && fields.includes("by") ? ", to the command or to `pigeon mcp`" : ""}. \`pigeon requirements\` shows the rules.`,
     fields,
   );
 }

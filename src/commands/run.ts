@@ -30,7 +30,7 @@ export function runOperation<F extends Fields, Result>(options: {
     if (by === undefined) return operation.run({ ...context, input });
     noteActivity({ ...context, by });
     const result = operation.run({ ...context, input });
-    const unread = countRows(db, messages, unreadMentions(by));
+    const unread = countRows(db, messages, unreadMentions({ ...context, by }));
     return unread > 0 ? { ...result, unread } : result;
   });
 }

@@ -1,6 +1,8 @@
-import { and, eq, isNull, sql } from "drizzle-orm";
-import type { Db } from "../db/queries";
+import { and, eq, isNull, type SQL } from "drizzle-orm";
+import { among, type Db } from "../db/queries";
 import { type SessionRow, sessions } from "../db/schema/sessions";
+import { tasks } from "../db/schema/tasks";
+import { PigeonError } from "../errors";
 import { processState } from "../lib/processes";
 import type { Task } from "../model";
 import type { Caller } from "./caller";
@@ -39,6 +41,46 @@ export function isAnothers({ caller, task }: Context & { task: Task }): boolean 
   return task.session !== null && caller.session !== undefined && task.session !== caller.session.id;
 }
 
+/**
+ * Refuses to move what another session holds while that one is running. A sandbox hides its process, but a session
+ * that a hook has seen counts as running until a hook sees it end or gone.
+ */
+export function refuseIfHeldElsewhere(options: Context & { task: Task }): void {
+  const { db, task } = options;
+  const holder = isAnothers(options) ? findSession({ db, id: task.session as string }) : undefined;
+  if (!holder) return;
+  const state = stateOf(holder);
+  if (state === "gone" || (state === "unknown" && (holder.process === null || holder.heardUpTo === null)))
+    return;
+  const message = `Task ${task.id} is ${task.claimedBy}'s claim, from another session that is still running.`;
+  throw new PigeonError(
+    "conflict",
+    message,
+    "Leave it to that session, or add --force. `pigeon who` shows where it is.",
+    ["force"],
+  );
+}
+
+/** The sessions in this state that hold a claim. */
+export function claimingSessions(options: Context & { state: SessionState }): string[] {
+  const stateOf = sessionStates(options);
+  const rows = options.db
+    .selectDistinct({ session: tasks.session })
+    .from(tasks)
+    .where(eq(tasks.status, "claimed"))
+    .all();
+  return rows.flatMap(({ session }) =>
+    session !== null && stateOf(session) === options.state ? session : [],
+  );
+}
+
+export function goneClaims(context: Context): SQL | undefined {
+  return and(
+    eq(tasks.status, "claimed"),
+    among(tasks.session, claimingSessions({ ...context, state: "gone" })),
+  );
+}
+
 /** The caller, in the session that its process is in now. */
 export function inCurrentSession({ db, caller }: Pick<Context, "db" | "caller">): Caller {
   const { session } = caller;
@@ -51,21 +93,29 @@ export function inCurrentSession({ db, caller }: Pick<Context, "db" | "caller">)
   return { ...caller, session: { ...session, ...successor } };
 }
 
-/** Notes that the caller's session has written. A sandboxed caller sees no process, and keeps the one that is known. */
+/** Notes that the caller's session has written, and so has not ended. */
 export function noteActivity({ db, now, caller, by }: Context & { by: string }): void {
   const { session, worktree = null, branch = null } = caller;
   if (!session) return;
-  const seen = { process: session.process, worktree, branch, lastActiveAt: now };
-  // In another process it has been resumed.
-  const endedAt = sql`iif(excluded.process <> ${sessions.process}, null, ${sessions.endedAt})`;
+  // A sandboxed caller sees no process, and keeps the one that is known.
+  const process = runsElsewhere({ db, caller }) ? undefined : session.process;
+  const seen = { process, worktree, branch, lastActiveAt: now, endedAt: null };
   db.insert(sessions)
     .values({ id: session.id, name: by, ...seen })
-    .onConflictDoUpdate({ target: sessions.id, set: { ...seen, endedAt } })
+    .onConflictDoUpdate({ target: sessions.id, set: seen })
     .run();
 }
 
+/** True if a second window has opened the caller's session, and the first is still there. */
+export function runsElsewhere({ db, caller: { session } }: Pick<Context, "db" | "caller">): boolean {
+  const known = session?.process && findSession({ db, id: session.id });
+  return Boolean(
+    known?.process && !Bun.deepEquals(known.process, session?.process) && stateOf(known) === "running",
+  );
+}
+
 export function noteClaim({ by, ...context }: Context & { by?: string | null }): void {
-  if (by) updateOwnSession({ ...context, values: { name: by, endedAt: null } });
+  if (by) updateOwnSession({ ...context, values: { name: by } });
 }
 
 export function updateOwnSession({ db, caller, values }: Context & { values: Partial<SessionRow> }): void {

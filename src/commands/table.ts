@@ -1,4 +1,4 @@
-import { endSession, hasNews, lastHeard, startSession, takeNews } from "./agents/hooks";
+import { endSession, lastHeard, peekNews, startSession, takeNews } from "./agents/hooks";
 import { listAgents } from "./agents/who";
 import { listChanges, markAnnounced } from "./changes/changes";
 import { linkCommits, oldestTaskTime } from "./commits/commits";
@@ -70,7 +70,7 @@ export const CATEGORIES = {
       projectRules,
     ],
     ...[listChanges, markAnnounced, storeHandoff, linkCommits, oldestTaskTime, rebuildDerived],
-    ...[hasNews, takeNews, startSession, endSession, lastHeard, deleteHandoff],
+    ...[peekNews, takeNews, startSession, endSession, lastHeard, deleteHandoff],
   ],
 };
 

@@ -3,8 +3,9 @@ import { isatty } from "node:tty";
 import type { Caller } from "../commands/caller";
 import { nameFrom } from "../input/values";
 import { ancestorProcesses, type ProcessId, type ProcessInfo, processId } from "../lib/processes";
-import { AGENT_NAMES, AGENT_TITLES, type AgentName } from "../model";
+import { AGENT_NAMES, type AgentName } from "../model";
 import { connectionsOf } from "./connections";
+import { AGENTS } from "./known-agents";
 import { type Settings, variable } from "./settings";
 import { findWorkplace } from "./workplace";
 
@@ -18,18 +19,11 @@ export interface CallingAgent {
   overMcp?: boolean;
 }
 
-const SIGNS: Record<AgentName, { present: string[]; session: string[] }> = {
-  claude: { present: ["CLAUDECODE"], session: ["CLAUDE_CODE_SESSION_ID"] },
-  // A subagent has a thread of its own in its parent's session.
-  codex: { present: [], session: ["CODEX_SESSION_ID", "CODEX_THREAD_ID"] },
-  gemini: { present: ["GEMINI_CLI"], session: ["GEMINI_SESSION_ID"] },
-};
-
 export function detectAgent(): CallingAgent | null {
   const found = AGENT_NAMES.map(fromEnvironment).filter(
     ({ name, sessionId }) =>
       // An editor's extension sets CLAUDECODE in the person's own terminal too.
-      sessionId || (SIGNS[name].present.some(variable) && !(name === "claude" && isatty(0))),
+      sessionId || (AGENTS[name].signs.some(variable) && !(name === "claude" && isatty(0))),
   );
   if (found.length < 2) return found[0] ?? null;
   // One agent has started another, and the nearest is the one that is calling.
@@ -40,18 +34,26 @@ export function detectAgent(): CallingAgent | null {
 }
 
 export function fromEnvironment(name: AgentName): CallingAgent {
-  return { name, sessionId: SIGNS[name].session.map(variable).find(Boolean) };
+  return { name, sessionId: AGENTS[name].sessionVariables.map(variable).find(Boolean) };
 }
 
 /** The agent's name comes last of all, or before the config's in a project that `setup` has connected. */
 export function withAgent(settings: Settings, agent: CallingAgent | null): Settings {
   const { source } = settings.by;
   const isOutranked = source === "flag" || source === "env";
-  if (!agent || isOutranked || (source !== "default" && connectionsOf(settings).length === 0))
-    return { ...settings, agent };
-  const folder = findWorkplace()?.folder?.replace(/[^\p{L}\p{N}_]+/gu, "-") ?? "";
-  const value = (nameFrom(`${agent.name}-${folder}`) as string).replace(/-$/, "");
-  return { ...settings, agent, by: { value, source: "agent", origin: AGENT_TITLES[agent.name] } };
+  if (!agent || isOutranked || (source !== "default" && !isSetUp(settings))) return { ...settings, agent };
+  const folder = findWorkplace()?.folder?.replace(/[^\p{L}\p{N}_.]+/gu, "-") ?? "";
+  const value = (nameFrom(`${agent.name}-${folder}`) as string).replace(/[.-]+$/, "");
+  return { ...settings, agent, by: { value, source: "agent", origin: AGENTS[agent.name].title } };
+}
+
+/** A list that cannot be read must not stop every command; `doctor` reports it. */
+function isSetUp(settings: Settings): boolean {
+  try {
+    return connectionsOf(settings).length > 0;
+  } catch {
+    return false;
+  }
 }
 
 /** Finding the process costs a few file reads, so it is left out unless asked for or needed for the id. */

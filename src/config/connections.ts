@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { AgentName } from "../model";
 import { readConfigFile } from "./config-file";
@@ -12,7 +13,9 @@ export interface AgentConnection {
   agent: AgentName;
   /** The project's `.pigeon` folder. */
   project: string;
+  /** Whether it was `setup` that added the MCP server, and the folder to the sandbox. */
   mcp: boolean;
+  sandbox: boolean;
 }
 
 export interface Connections {
@@ -39,4 +42,9 @@ export function readConnections(paths: Paths): Connections {
 
 export function connectionsOf(paths: Paths): AgentConnection[] {
   return readConnections(paths).connections.filter(({ project }) => project === projectKey(paths));
+}
+
+/** Or has been deleted. */
+export function hasMoved({ project }: AgentConnection): boolean {
+  return !existsSync(dirname(project));
 }

@@ -2,9 +2,11 @@ import { version } from "../../package.json";
 import { connect } from "../client/connect";
 import { LocalQueue, queueFileAt } from "../client/local";
 import { RemoteQueue } from "../client/remote";
+import { sandboxHint } from "../client/sandbox";
 import type { Client } from "../commands/client";
 import { findDrift } from "../commands/queue/derived";
 import { listTasks } from "../commands/tasks/list";
+import { detectAgent } from "../config/agent";
 import { configKeyFor, readConfig, readConfigFile } from "../config/config-file";
 import { CONFIG_KEY_NAMES } from "../config/keys";
 import {
@@ -56,9 +58,14 @@ export async function diagnose(onNotice: Notify): Promise<Diagnosis> {
 
 async function checkStorage(paths: Paths, onNotice: Notify): Promise<Finding[]> {
   const db = paths.db.value;
+  const agent = detectAgent();
+  const access = await attempt("write access", () => checkWriteAccess(db));
+  // In an agent's sandbox the other checks would only fail for the same reason, and advise a second queue.
+  if (agent && !access.every(isSurvivable))
+    return access.map((finding) => ({ ...finding, fix: sandboxHint(db, agent) }));
   return [
     ...(await attempt("database", () => checkDatabase(queueFileAt(paths, onNotice)))),
-    ...(await attempt("write access", () => checkWriteAccess(db))),
+    ...access,
     ...(await attempt("other queues", () => checkStrayQueues(paths.db))),
     ...(await attempt("sync", () => checkSync(db))),
   ];

@@ -3,21 +3,16 @@ import { actingAs } from "../client/identity";
 import type { Session } from "../client/session";
 import type { Client } from "../commands/client";
 import { detectAgent, fromEnvironment, withAgent } from "../config/agent";
+import { AGENTS } from "../config/known-agents";
 import type { Settings } from "../config/settings";
 import { nameFrom } from "../input/values";
-import { AGENT_NAMES, type AgentName } from "../model";
+import { AGENT_NAMES } from "../model";
 import { refuseHomeQueue } from "./project";
 import type { Caller } from "./tool";
 
-const CLIENT_NAMES: Record<AgentName, string> = {
-  claude: "claude-code",
-  codex: "codex-mcp-client",
-  gemini: "gemini-cli-mcp-client",
-};
-
 /** An agent that Pigeon knows has the same name and session here as in its shell. Any other client has its own name. */
 export function callerOf(session: Session, client: string | undefined, { mcpReq }: ServerContext): Caller {
-  const known = AGENT_NAMES.find((name) => CLIENT_NAMES[name] === client);
+  const known = AGENT_NAMES.find((name) => AGENTS[name].mcpClient === client);
   const found = known ? fromEnvironment(known) : detectAgent();
   // One Codex server may serve several sessions, so each call names its own.
   const stated = mcpReq._meta?.sessionId ?? mcpReq._meta?.threadId;

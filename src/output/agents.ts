@@ -8,10 +8,14 @@ const TONES: Record<SessionState, Tone> = { running: "green", gone: "magenta", u
 
 export function agentLines(agents: readonly Agent[], screen: Screen): string[] {
   const { style, width } = screen;
-  const lines = agents.flatMap(({ name, state, claims, worktree, branch, lastActiveAt }) => {
-    const facts = [worktree, branch && `on ${branch}`, `active ${when(lastActiveAt, screen.now)}`].flatMap(
-      (fact) => (fact ? wrap(oneLine(fact), width).map(style.dim) : []),
-    );
+  const lines = agents.flatMap(({ name, state, session, claims, worktree, branch, lastActiveAt }) => {
+    const isShared = agents.some((other) => other.name === name && other.session !== session);
+    const facts = [
+      isShared && session && `session …${session.slice(-6)}`,
+      worktree,
+      branch && `on ${branch}`,
+      `active ${when(lastActiveAt, screen.now)}`,
+    ].flatMap((fact) => (fact ? wrap(oneLine(fact), width).map(style.dim) : []));
     return [
       ...flow([style.bold(oneLine(name)), style[TONES[state]](state), ...facts], "  ", width),
       ...bullets(

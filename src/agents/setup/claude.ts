@@ -18,7 +18,9 @@ export function claudeLayout(): AgentLayout {
       path: (root) => ["projects", root, "mcpServers", "pigeon"],
       extras: { type: "stdio" },
     },
-    hooksOff: [["disableAllHooks"], true],
+    obstacles: (setting) => [
+      setting("disableAllHooks") === true && "disableAllHooks switches the hooks off.",
+    ],
     approvals: ["Allow `pigeon` when it first asks to run it."],
   };
 }

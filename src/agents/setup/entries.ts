@@ -1,4 +1,4 @@
-import { isRecord } from "../../lib/collections";
+import { isRecord, unique } from "../../lib/collections";
 import { type Format, type KeyPath, valueAt } from "./formats";
 
 /** The things that Pigeon keeps in an agent's settings, and how a file is brought to have or to lack them. */
@@ -28,13 +28,16 @@ export function hookEntry(options: {
   const { event, command, ending, wanted } = options;
   const groups = ["hooks", event];
   const commandOf = (hook: unknown): string => String(valueAt(hook, ["command"]));
+  // From wherever Pigeon was then, but not as part of a longer command of the person's.
+  const isOurs = (found: string): boolean =>
+    found.endsWith(ending) && !/[;&|]/.test(found.replace(/'[^']*'/g, ""));
   return {
     what: `the ${event} hook, ${command}`,
     wanted,
     find: (root) =>
       itemsAt(root, groups)
         .flatMap((group) => itemsAt(root, [...group, "hooks"]))
-        .filter((hook) => commandOf(valueAt(root, hook)).endsWith(ending)),
+        .filter((hook) => isOurs(commandOf(valueAt(root, hook)))),
     isCurrent: (hook) => commandOf(hook) === command,
     addition: (root) => [
       [...groups, itemsAt(root, groups).length],
@@ -53,24 +56,33 @@ export function listEntry({ list, item, wanted }: { list: KeyPath; item: string;
   };
 }
 
-/** Keys that the person has added to it do not make it out of date. */
-export function serverEntry({
+/** One for each of Pigeon's keys, so that those which the person has added outlast an update. */
+export function serverEntries({
   path,
   server,
   wanted,
 }: {
   path: KeyPath;
-  server: object;
+  server: unknown;
   wanted: boolean;
-}): Entry {
-  return {
-    what: "the MCP server pigeon",
-    wanted,
-    find: (root) => (valueAt(root, path) === undefined ? [] : [path]),
-    isCurrent: (found) =>
-      Object.entries(server).every(([key, value]) => Bun.deepEquals(valueAt(found, [key]), value)),
-    addition: () => [path, server],
-  };
+}): Entry[] {
+  if (wanted && isRecord(server))
+    return Object.entries(server).flatMap(([key, value]) =>
+      serverEntries({ path: [...path, key], server: value, wanted }),
+    );
+  const isCurrent = (found: unknown): boolean =>
+    path.at(-1) === "env_vars" && Array.isArray(found)
+      ? [server].flat().every((name) => found.includes(name))
+      : Bun.deepEquals(found, server);
+  return [
+    {
+      what: "the MCP server pigeon",
+      wanted,
+      find: (root) => (valueAt(root, path) === undefined ? [] : [path]),
+      isCurrent,
+      addition: () => [path, server],
+    },
+  ];
 }
 
 /** Throws if the text cannot be parsed, or has something else where a list or table should be. */
@@ -89,7 +101,7 @@ export function applyEntries(original: string, format: Format, entries: readonly
       changes.push(`${!wanted ? "remove" : found.length > 0 ? "update" : "add"} ${what}`);
   }
   format.parse(text);
-  return { text, changes };
+  return { text, changes: unique(changes) };
 }
 
 /** A list or table that this leaves empty goes too. */
@@ -97,7 +109,7 @@ function removeWithHolders(text: string, format: Format, path: KeyPath): string 
   const edited = format.remove(text, path);
   const holder = path.slice(0, -1);
   const rest = valueAt(format.parse(edited), holder);
-  if (holder.length === 0 || Object.keys(rest ?? {}).length > 0) return edited;
+  if (holder.length === 0 || Object.keys(rest ?? {}).some((key) => key !== "matcher")) return edited;
   // An implicit TOML table has gone with its last key.
   if (rest === undefined) return edited;
   const pruned = removeWithHolders(edited, format, holder);

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { basename, dirname } from "node:path";
 import skill from "../../../skills/pigeon/SKILL.md" with { type: "text" };
+import { stableUid } from "../../db/uid";
 import { messageOf } from "../../errors";
 import { ifPossible, isLinkedElsewhere, readText, writeAtomically } from "../../lib/file-system";
 import { applyEntries, type Edited, type Entry } from "./entries";
@@ -18,7 +19,7 @@ export interface LeftAlone {
 }
 
 const BOM = "\ufeff";
-const MARK = "<!-- `pigeon setup` keeps this file up to date. Delete this line to make it your own. -->";
+const MARK = /\n<!-- Written by `pigeon setup`, which leaves it alone once it is edited: \w+ -->\n$/;
 
 export function formatOf(path: string): Format {
   return path.endsWith(".toml") ? TOML_FORMAT : JSON_FORMAT;
@@ -36,9 +37,13 @@ export function editSettings(path: string, entries: readonly Entry[]): FileChang
 }
 
 export function editSkill(path: string, wanted: boolean): FileChange | null {
-  const [stored, text] = [readText(path), wanted ? `${skill}\n${MARK}\n` : ""];
-  if (stored === text || (stored && !stored.includes(MARK))) return null;
+  const [stored, text] = [readText(path), wanted ? marked(skill) : ""];
+  if (stored === text || (stored && stored !== marked(stored.replace(MARK, "")))) return null;
   return { path, text, changes: [`${!wanted ? "remove" : stored ? "update" : "add"} the skill`] };
+}
+
+function marked(text: string): string {
+  return `${text}\n<!-- Written by \`pigeon setup\`, which leaves it alone once it is edited: ${stableUid(text)} -->\n`;
 }
 
 /** A file that is left with nothing goes, unless it is a link into somebody's dotfiles. */

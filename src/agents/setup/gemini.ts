@@ -13,7 +13,10 @@ export function geminiLayout(): AgentLayout {
     settingsFile,
     skillsFolder: variable("GEMINI_CLI_HOME") ? join(home, "skills") : sharedSkills(),
     mcp: { file: settingsFile, perProject: false, path: () => ["mcpServers", "pigeon"], extras: { env } },
-    hooksOff: [["hooksConfig", "enabled"], false],
+    allowsComments: true,
+    obstacles: (setting) => [
+      setting("hooksConfig", "enabled") === false && "hooksConfig.enabled switches the hooks off.",
+    ],
     approvals: ["Trust this folder when it asks, and allow `pigeon` when it first asks to run it."],
   };
 }

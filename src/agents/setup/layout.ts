@@ -19,8 +19,10 @@ export interface AgentLayout {
     /** What the entry needs besides the command. */
     extras: object;
   };
-  /** The setting that switches all its hooks off, and the value that does. */
-  hooksOff: [KeyPath, boolean];
+  /** Whether it loads a JSON file that has comments. */
+  allowsComments?: true;
+  /** Settings of the person's that keep Pigeon's from working. `setting` reads `settingsFile`. */
+  obstacles(setting: (...path: KeyPath) => unknown, folder: string): (string | false)[];
   /** What the person must still do. */
   approvals: string[];
 }

@@ -1,15 +1,14 @@
 import { dirname, join } from "node:path";
-import { SANDBOX_SETTINGS } from "../../client/sandbox";
 import { type AgentConnection, type Connections, projectKey } from "../../config/connections";
-import type { Paths } from "../../config/settings";
+import { AGENTS } from "../../config/known-agents";
+import { type Paths, remoteOf, type Settings } from "../../config/settings";
 import { unique } from "../../lib/collections";
 import { readText } from "../../lib/file-system";
 import { shellWord } from "../../lib/shell-word";
 import type { AgentName } from "../../model";
-import { HOOK_EVENTS } from "../events";
 import { claudeLayout } from "./claude";
 import { codexLayout } from "./codex";
-import { type Entry, hookEntry, listEntry, serverEntry } from "./entries";
+import { type Entry, hookEntry, listEntry, serverEntries } from "./entries";
 import { editSettings, editSkill, type FileChange, formatOf, type LeftAlone } from "./files";
 import { type KeyPath, valueAt } from "./formats";
 import { geminiLayout } from "./gemini";
@@ -66,13 +65,12 @@ export function hasServer(agent: AgentName, paths: Paths): boolean {
 
 /** The connections that one MCP entry serves. */
 export function sharingServer(
-  agent: AgentName,
+  { agent, project }: Pick<AgentConnection, "agent" | "project">,
   { connections }: Connections,
-  paths: Paths,
 ): AgentConnection[] {
   const { perProject } = LAYOUTS[agent]().mcp;
   return connections.filter(
-    (other) => other.agent === agent && other.mcp && (!perProject || other.project === projectKey(paths)),
+    (other) => other.agent === agent && other.mcp && (!perProject || other.project === project),
   );
 }
 
@@ -86,8 +84,8 @@ export function settingIn(file: string, path: KeyPath): unknown {
 }
 
 /** A queue kept elsewhere shares its folder with other things, which no agent should be given. */
-export function sandboxFolder(paths: Paths): string | null {
-  return dirname(paths.db.value) === projectKey(paths) ? projectKey(paths) : null;
+export function needsSandbox(settings: Settings): boolean {
+  return !remoteOf(settings) && dirname(settings.db.value) === projectKey(settings);
 }
 
 function entriesOf(options: {
@@ -101,26 +99,27 @@ function entriesOf(options: {
   const own = after.connections.filter((connection) => connection.agent === agent);
   const ending = ` hook ${agent} --if-set-up`;
   const command = after.command.map(shellWord).join(" ") + ending;
-  const entries = Object.keys(HOOK_EVENTS[agent]).map((event): [string, Entry] => [
+  const entries = Object.keys(AGENTS[agent].hookEvents).map((event): [string, Entry] => [
     hooksFile,
     hookEntry({ event, command, ending, wanted: own.length > 0 }),
   ]);
-  const folder = sandboxFolder(paths);
-  if (folder)
-    entries.push([
-      settingsFile,
-      listEntry({
-        list: SANDBOX_SETTINGS[agent],
-        item: folder,
-        wanted: own.some(({ project }) => project === folder),
-      }),
-    ]);
-  // An entry that the person made is never on the list, and so is never touched.
-  const wanted = sharingServer(agent, after, paths).length > 0;
-  if (wanted || sharingServer(agent, before, paths).length > 0) {
+  // This project, and any that has just left the list. What the person made is not on it, and so is never touched.
+  const earlier = before.connections.filter((connection) => connection.agent === agent);
+  const dropped = earlier.filter(({ project }) => !own.some((other) => other.project === project));
+  for (const project of unique([projectKey(paths), ...dropped.map((connection) => connection.project)])) {
+    const isGranted = (connections: AgentConnection[]): boolean =>
+      connections.some((other) => other.project === project && other.sandbox);
+    if (isGranted(own) || isGranted(earlier))
+      entries.push([
+        settingsFile,
+        listEntry({ list: AGENTS[agent].sandboxSetting, item: project, wanted: isGranted(own) }),
+      ]);
+    const wanted = sharingServer({ agent, project }, after).length > 0;
+    if (!wanted && sharingServer({ agent, project }, before).length === 0) continue;
     const [program, ...args] = after.command;
     const server = { command: program, args: [...args, "mcp"], ...mcp.extras };
-    entries.push([mcp.file, serverEntry({ path: mcp.path(dirname(projectKey(paths))), server, wanted })]);
+    for (const entry of serverEntries({ path: mcp.path(dirname(project)), server, wanted }))
+      entries.push([mcp.file, entry]);
   }
   return entries;
 }

@@ -6,20 +6,23 @@ import {
   type Connections,
   connectionsFile,
   connectionsOf,
+  hasMoved,
   projectKey,
   readConnections,
 } from "../../config/connections";
+import { AGENTS } from "../../config/known-agents";
 import { isHomeOrTop, type Paths, remoteOf, type Settings } from "../../config/settings";
 import { lockWait } from "../../db/connection";
 import { lockedOut } from "../../db/failures";
 import { makeFolderFor } from "../../db/folder";
 import { takeLock } from "../../db/lock";
 import { invalid, PigeonError } from "../../errors";
-import { subset } from "../../lib/collections";
+import { subset, unique } from "../../lib/collections";
 import { isSameFile } from "../../lib/file-system";
-import { AGENT_NAMES, AGENT_TITLES, type AgentName } from "../../model";
+import { AGENT_NAMES, type AgentName } from "../../model";
 import { type FileChange, type LeftAlone, writeChange } from "./files";
-import { hasServer, LAYOUTS, planFiles, sandboxFolder, settingIn, sharingServer } from "./plan";
+import { obstaclesFor } from "./obstacles";
+import { hasServer, LAYOUTS, needsSandbox, planFiles, settingIn, sharingServer } from "./plan";
 
 export interface SetupReport {
   agents: AgentName[];
@@ -46,54 +49,56 @@ export function setUp(request: SetupRequest & { agents: AgentName[] }, settings:
   const before = readConnections(settings);
   const { agents } = request;
   const project = projectKey(settings);
-  const isReplaced = (old: AgentConnection): boolean => old.project === project && agents.includes(old.agent);
+  const isChosen = (old: AgentConnection): boolean => old.project === project && agents.includes(old.agent);
+  const gone = before.connections.filter(hasMoved);
   const isForeign = (agent: AgentName): boolean =>
-    sharingServer(agent, before, settings).length === 0 && hasServer(agent, settings);
+    sharingServer({ agent, project }, before).length === 0 && hasServer(agent, settings);
   const foreign = request.mcp && !request.remove ? agents.filter(isForeign) : [];
-  const added = (request.remove ? [] : agents).map((agent) => {
-    const had = before.connections.some((old) => isReplaced(old) && old.agent === agent && old.mcp);
-    return { agent, project, mcp: had || (request.mcp === true && !foreign.includes(agent)) };
+  const added = (request.remove ? [] : agents).map((agent): AgentConnection => {
+    const old = before.connections.find((other) => isChosen(other) && other.agent === agent);
+    const isAllowed = [settingIn(LAYOUTS[agent]().settingsFile, AGENTS[agent].sandboxSetting)]
+      .flat()
+      .includes(project);
+    const mcp = old?.mcp || (request.mcp === true && !foreign.includes(agent));
+    return { agent, project, mcp, sandbox: old?.sandbox || (needsSandbox(settings) && !isAllowed) };
   });
   const after: Connections = {
     command: request.remove ? before.command : ownCommand(),
-    connections: [...before.connections.filter((old) => !isReplaced(old)), ...added].sort((a, b) =>
-      a.project + a.agent < b.project + b.agent ? -1 : 1,
-    ),
+    connections: [
+      ...before.connections.filter((old) => !isChosen(old) && !gone.includes(old)),
+      ...added,
+    ].sort((a, b) => (a.project + a.agent < b.project + b.agent ? -1 : 1)),
   };
-  const { files, leftAlone } = planFiles({ agents, before, after, paths: settings });
-  if (
-    !Bun.deepEquals(before.connections, after.connections) ||
-    (added.length > 0 && !Bun.deepEquals(before, after))
-  ) {
-    const text =
-      after.connections.length > 0
-        ? `${JSON.stringify({ version: CONFIG_VERSION, ...after }, null, 2)}\n`
-        : "";
-    // The list is written first and cleared last, so that whatever is in the files can be taken out again.
-    const change = {
-      path: file,
-      text,
-      changes: [`${request.remove ? "remove" : "add"} ${dirname(project)}`],
-    };
-    if (request.remove) files.push(change);
-    else files.unshift(change);
-  }
+  const concerned = unique([...agents, ...gone.map(({ agent }) => agent)]);
+  const { files, leftAlone } = planFiles({ agents: concerned, before, after, paths: settings });
+  // The list is written first and cleared last, so that whatever is in the files can be taken out again.
+  const list = listChange(file, before, after);
+  if (!request.remove) files.unshift(...list);
+  else if (leftAlone.length === 0) files.push(...list);
   if (!request.dryRun) files.forEach(writeChange);
   return {
     agents,
     applied: !request.dryRun,
     files: files.map((change) => subset(change, ["path", "changes"])),
     leftAlone,
-    todo: request.remove ? [] : stillToDo(agents, foreign, settings),
+    todo: request.remove ? [] : stillToDo({ ...request, foreign, changed: files.length > 0 }, settings),
   };
 }
 
-export function hooksAreOff(agent: AgentName): string | undefined {
-  const { settingsFile, hooksOff } = LAYOUTS[agent]();
-  const [path, value] = hooksOff;
-  return settingIn(settingsFile, path) === value
-    ? `${path.join(".")} in ${settingsFile} switches all hooks off.`
-    : undefined;
+function listChange(path: string, before: Connections, after: Connections): FileChange[] {
+  if (Bun.deepEquals(before, after)) return [];
+  const projects = ({ connections }: Connections): string[] =>
+    unique(connections.map(({ project }) => dirname(project)));
+  const removed = projects(before).filter((project) => !projects(after).includes(project));
+  const text =
+    after.connections.length > 0 ? `${JSON.stringify({ version: CONFIG_VERSION, ...after }, null, 2)}\n` : "";
+  return [
+    {
+      path,
+      text,
+      changes: ["update the list of connected projects", ...removed.map((project) => `remove ${project}`)],
+    },
+  ];
 }
 
 /** Refuses what cannot be set up, before anything is made. */
@@ -124,25 +129,28 @@ function ownCommand(): string[] {
 }
 
 function stillToDo(
-  agents: readonly AgentName[],
-  foreign: readonly AgentName[],
+  options: SetupRequest & { agents: AgentName[]; foreign: AgentName[]; changed: boolean },
   settings: Settings,
 ): string[] {
+  const { agents, foreign, changed, mcp: withMcp } = options;
+  const isRemote = remoteOf(settings) !== null;
   const general = [
     !Bun.which("pigeon") && "Put `pigeon` on the PATH, where the agents' commands look for it.",
-    remoteOf(settings)
-      ? "A sandbox with no network cannot reach the server. Use --mcp there, since MCP servers run outside it."
-      : !sandboxFolder(settings) &&
-        `To use the queue from a sandbox, allow ${dirname(settings.db.value)} there yourself.`,
-    "Restart any session that is open.",
+    isRemote &&
+      !withMcp &&
+      "A sandbox with no network cannot reach the server. Use --mcp there, since MCP servers run outside it.",
+    !isRemote &&
+      !needsSandbox(settings) &&
+      `To use the queue from a sandbox, allow ${dirname(settings.db.value)} there yourself.`,
+    changed && "Restart any session that is open.",
   ];
   const own = agents.flatMap((agent) => {
     const { approvals, mcp } = LAYOUTS[agent]();
     const server =
       foreign.includes(agent) &&
       `${mcp.file} has a pigeon server that setup did not make. Remove it and run this again to replace it.`;
-    return [...approvals, hooksAreOff(agent), server].flatMap((text) =>
-      text ? `${AGENT_TITLES[agent]}: ${text}` : [],
+    return [...approvals, ...obstaclesFor(agent, settings), server].flatMap((text) =>
+      text ? `${AGENTS[agent].title}: ${text}` : [],
     );
   });
   return [...own, ...general.filter((text) => text !== false)];

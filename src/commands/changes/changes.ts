@@ -8,7 +8,7 @@ import * as values from "../../input/values";
 import { unique } from "../../lib/collections";
 import { currentCursor, selectActivity } from "../events/activity";
 import { findTaskRow } from "../find";
-import { lists, unreadMentions } from "../messages/filters";
+import { lists, matchingMessages } from "../messages/filters";
 import { findMessageRow, selectMessages } from "../messages/rows";
 import { defineOperation } from "../operation";
 import { viewTest } from "./in-view";
@@ -80,7 +80,7 @@ function unannouncedMentions(options: { db: Db; view: View; taskId?: number }): 
   const { db, view, taskId } = options;
   if (view.by === undefined || view.hideMessages) return [];
   const where = and(
-    unreadMentions(view.by),
+    matchingMessages({ by: view.by, mentioned: view.by, unread: true }),
     not(lists({ column: messages.announcedTo, name: view.by })),
     taskId === undefined ? undefined : eq(messages.taskId, taskId),
   );

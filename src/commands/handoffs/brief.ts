@@ -18,17 +18,10 @@ import { unreadMentions } from "../messages/filters";
 import { selectMessages } from "../messages/rows";
 import { type Context, defineOperation } from "../operation";
 import { queueStatus } from "../queue/status";
+import { claimingSessions, goneClaims } from "../sessions";
 import { namesDoneTasks } from "../tasks/blockers";
 import { reasonSentBack } from "../tasks/moves";
-import {
-  claimingSessions,
-  goneClaims,
-  idleSince,
-  offeredTasks,
-  ordering,
-  selectTasks,
-  staleSince,
-} from "../tasks/rows";
+import { idleSince, offeredTasks, ordering, selectTasks, staleSince } from "../tasks/rows";
 import { lastHandoff, latestOfEach, newestHandoffs, undeleted } from "./handoffs";
 
 /** The first few of `total`. */
@@ -128,7 +121,7 @@ export const briefMe = defineOperation({
     const resumable = counts.blocked > 0 ? resumableTasks({ ...context, name: input.by }).toArray() : [];
     const authors = handoff ? latestOfEach({ db }).filter(({ by }) => by !== handoff.by) : [];
     const newer = and(gt(handoffs.createdAt, handoff?.createdAt ?? ""), undeleted);
-    const unread = input.by && unreadMentions(input.by);
+    const unread = input.by && unreadMentions({ ...context, by: input.by });
     const others = handoff ? newestHandoffs({ db, where: newer, limit: FEW }) : [];
     const mentions = unread
       ? selectMessages({ db, where: unread, orderBy: desc(messages.id), limit: FEW })

@@ -50,7 +50,7 @@ export const inbox = defineOperation({
     };
     const unread = selectMessages({
       ...first,
-      where: unreadMentions(name),
+      where: unreadMentions({ ...context, by: name }),
     });
     const given = and(meantFor(name), eq(tasks.status, "pending"));
     return {

@@ -3,7 +3,7 @@ import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { messages } from "../../db/schema/messages";
 import { invalid } from "../../errors";
 import { addressesOf } from "../../model";
-import { neededName } from "../caller";
+import { type Caller, neededName } from "../caller";
 
 export interface MessageFilters {
   by?: string;
@@ -11,6 +11,8 @@ export interface MessageFilters {
   unread?: boolean;
   all?: boolean;
   resolved?: boolean;
+  /** With it, what another session wrote under the reader's own name is unread too. */
+  caller?: Caller;
 }
 
 /** The fields that `matchingMessages` looks at. */
@@ -23,20 +25,29 @@ export function matchingMessages(filters: MessageFilters): SQL | undefined {
   return and(
     all ? undefined : (resolved ? isNotNull : isNull)(messages.resolvedAt),
     mentioned === undefined ? undefined : mentioning(mentioned),
-    reader === undefined ? undefined : unreadBy(reader),
+    reader === undefined ? undefined : unreadBy({ reader, caller: filters.caller }),
   );
 }
 
-function unreadBy(reader: string): SQL | undefined {
+export function writtenByOthers({ reader, caller }: { reader: string; caller?: Caller }): SQL | undefined {
+  const session = caller?.session?.id;
+  return or(
+    isNull(messages.by),
+    ne(messages.by, reader),
+    session === undefined ? undefined : sql`${messages.sessions} ->> 'from' <> ${session}`,
+  );
+}
+
+function unreadBy({ reader, caller }: { reader: string; caller?: Caller }): SQL | undefined {
   return and(
-    or(isNull(messages.by), ne(messages.by, reader)),
+    writtenByOthers({ reader, caller }),
     or(isNull(messages.notice), mentioning(reader)),
     not(lists({ column: messages.readBy, name: reader })),
   );
 }
 
 /** `reaches`, as a query. */
-function mentioning(name: string): SQL {
+export function mentioning(name: string): SQL {
   const reaching = sql`value = ${name} or (value is not ${messages.direct} and value in ${addressesOf(name)})`;
   return sql`exists (select 1 from json_each(${messages.mentions}) where ${reaching})`;
 }
@@ -45,10 +56,10 @@ export function readerOf({ by }: { by?: string }): string {
   return neededName({ by, forWhat: "Following read state or mentions" });
 }
 
-export function lists({ column, name }: { column: SQLiteColumn; name: string }): SQL {
+export function lists({ column, name }: { column: SQLiteColumn | SQL; name: string }): SQL {
   return sql`exists (select 1 from json_each(${column}) where value = ${name})`;
 }
 
-export function unreadMentions(name: string): SQL | undefined {
-  return matchingMessages({ by: name, mentioned: name, unread: true });
+export function unreadMentions({ by, caller }: { by: string; caller: Caller }): SQL | undefined {
+  return matchingMessages({ by, caller, mentioned: by, unread: true });
 }

@@ -1,4 +1,4 @@
-import { desc } from "drizzle-orm";
+import { desc, eq } from "drizzle-orm";
 import { type Message, messages } from "../../db/schema/messages";
 import { invalid } from "../../errors";
 import { optional, type Parsed, required, toggle } from "../../input/fields";
@@ -11,7 +11,7 @@ import { type Context, defineOperation } from "../operation";
 import { newestPage, offset } from "../paging";
 import { matchingMessages, readerOf } from "./filters";
 import { directOf, mentionsIn } from "./mentions";
-import { changeMessage, findMessage, post, resolveOne, selectMessages } from "./rows";
+import { changeMessage, findMessage, findMessageRow, post, resolveOne, selectMessages } from "./rows";
 
 const messageId = required(values.ref, "The message's id or uid");
 const draft = {
@@ -60,8 +60,8 @@ export const listMessages = defineOperation({
     limit: optional(values.count, "Only the newest this many"),
     offset,
   },
-  run({ input, db }): { messages: Message[]; more: boolean; cursor: number } {
-    const selection = { db, where: matchingMessages(input), orderBy: desc(messages.id) };
+  run({ input, db, caller }): { messages: Message[]; more: boolean; cursor: number } {
+    const selection = { db, where: matchingMessages({ ...input, caller }), orderBy: desc(messages.id) };
     const { items, more } = newestPage({
       ...input,
       select: (range) => selectMessages({ ...selection, ...range }),
@@ -82,19 +82,12 @@ export const ackMessage = defineOperation({
   run({ input, ...context }): { message: Message } | { messages: Message[] } {
     const by = readerOf(input);
     if ((input.id !== undefined) === Boolean(input.all)) throw invalid("Give either a message id or --all.");
-    const ack = (message: Message): Message =>
-      message.readBy.includes(by)
-        ? message
-        : changeMessage({
-            ...context,
-            message,
-            by,
-            kind: "acked",
-            patch: asRead({ ...context, message, by }),
-          });
+    const ack = (message: Message): Message => acknowledge({ ...context, message, by });
     if (input.id !== undefined) return { message: ack(findMessage({ ...context, id: input.id })) };
     return {
-      messages: selectMessages({ ...context, where: matchingMessages({ by, unread: true }) }).map(ack),
+      messages: selectMessages({ ...context, where: matchingMessages({ ...context, by, unread: true }) }).map(
+        ack,
+      ),
     };
   },
 });
@@ -120,6 +113,20 @@ function write(
   const named = mentionsIn(body);
   const mentions = unique([...named, ...(author ? [author] : []), ...to]);
   return post({ ...options, mentions, direct: directOf({ name: author, named: [...named, ...to] }) });
+}
+
+function acknowledge(options: Context & { message: Message; by: string }): Message {
+  const { db, caller, message, by } = options;
+  const session = caller.session?.id;
+  const stored = session === undefined ? null : findMessageRow({ db, id: message.id }).sessions;
+  if (session !== undefined) {
+    const sessions = { ...stored, readIn: unique([...(stored?.readIn ?? []), session]) };
+    db.update(messages).set({ sessions }).where(eq(messages.id, message.id)).run();
+  }
+  const patch: Partial<Message> = message.readBy.includes(by) ? {} : asRead(options);
+  // It stays open for the session that it is meant for.
+  if (stored?.to && stored.to !== session) delete patch.resolvedAt;
+  return patch.readBy ? changeMessage({ ...options, kind: "acked", patch }) : message;
 }
 
 /**

@@ -18,12 +18,16 @@ export function findMessage(options: { db: Db; id: values.Ref }): Message {
 }
 
 export function post(
-  options: Pick<Context, "db" | "now"> &
-    Pick<Message, "body" | "mentions"> &
+  options: Pick<Context, "db" | "now" | "caller"> & { toSession?: string } & Pick<
+      Message,
+      "body" | "mentions"
+    > &
     Partial<Pick<Message, "by" | "direct" | "replyTo" | "taskId" | "notice">>,
 ): Message {
   const { db, now, body, by, mentions, direct, replyTo, taskId, notice } = options;
+  const [from, to] = [options.caller.session?.id, options.toSession];
   const row = {
+    sessions: (from ?? to) ? { from, to } : null,
     uid: newUid(),
     body,
     by,
@@ -64,6 +68,6 @@ export function resolveOne(options: Context & { message: Message; by?: string | 
 }
 
 function toMessage(row: typeof messages.$inferSelect): Message {
-  const { announcedTo: _, ...message } = row;
+  const { announcedTo: _, sessions: __, ...message } = row;
   return message;
 }

@@ -27,7 +27,8 @@ export const queueStatus = defineOperation({
     const { db, project } = context;
     const counts = countTasks({ db });
     const stale = counts.claimed && countRows(db, tasks, idleSince(staleSince(context)));
-    const unread = by === undefined ? null : countRows(db, messages, matchingMessages({ by, unread: true }));
+    const unread =
+      by === undefined ? null : countRows(db, messages, matchingMessages({ ...context, by, unread: true }));
     return { db: project.path, counts, stale, unread, cursor: currentCursor({ db }) };
   },
 });

@@ -2,7 +2,7 @@ import { PigeonError } from "../../errors";
 import { idList, MOVES, type MoveName, reached, STATES, type Status, type Task } from "../../model";
 import type { Author } from "../events/record";
 import type { Context } from "../operation";
-import { isAnothers, noteClaim, sessionStates } from "../sessions";
+import { isAnothers, noteClaim, refuseIfHeldElsewhere } from "../sessions";
 import { changeTask, type TaskPatch } from "./change";
 import { dependentIds } from "./links";
 import { refreshReadiness } from "./readiness";
@@ -65,31 +65,16 @@ export function checkOwner(options: Context & { task: Task; input: MoveInput }):
   const { task, input, caller } = options;
   const owner = task.claimedBy;
   if (owner === null) return {};
-  const isElsewhere = isAnothers(options);
-  if (isElsewhere && !input.force && sessionStates(options)(task.session) === "running")
-    throw heldByRunningSession(task);
-  if (owner === input.by) return isElsewhere && input.force ? { overrode: owner } : {};
-  // A session that claimed under --by, and now gives no name, is still the one that holds the task.
-  const isNameless =
-    !input.by ||
-    caller.nameFrom === "config" ||
-    (caller.nameFrom === "agent" && task.session === caller.session?.id);
-  if (isNameless || input.force) return { overrode: owner };
+  if (!input.force) refuseIfHeldElsewhere(options);
+  if (owner === input.by) return isAnothers(options) && input.force ? { overrode: owner } : {};
+  // A person's configured name is only a default. So is an agent's, in the session that claimed under --by.
+  const isDefault = caller.session ? caller.nameFrom && task.session === caller.session.id : caller.nameFrom;
+  if (!input.by || isDefault || input.force) return { overrode: owner };
   const message = `Task ${task.id} is ${owner}'s claim, not ${input.by}'s.`;
   const hint = task.gone
     ? "Its session is gone, so `pigeon release --gone` frees it; or add --force."
     : "Leave it to them, or add --force.";
   throw new PigeonError("conflict", message, hint, ["force"]);
-}
-
-export function heldByRunningSession({ id, claimedBy }: Task): PigeonError {
-  const message = `Task ${id} is ${claimedBy}'s claim, from another session that is still running.`;
-  return new PigeonError(
-    "conflict",
-    message,
-    "Leave it to that session, or add --force. `pigeon who` shows where it is.",
-    ["force"],
-  );
 }
 
 function placeOfClaim({ caller }: Pick<Context, "caller">): Pick<Task, "session" | "worktree" | "branch"> {

@@ -5,10 +5,11 @@ import { duration, timeBefore } from "../../input/time";
 import * as values from "../../input/values";
 import type { Task } from "../../model";
 import { type Context, defineOperation } from "../operation";
+import { goneClaims } from "../sessions";
 import { applyMove, type MoveInput } from "./apply-move";
 import { createTasks, taskDetails } from "./edit";
 import { note } from "./moves";
-import { goneClaims, idleSince, selectTasks } from "./rows";
+import { idleSince, selectTasks } from "./rows";
 
 export const addTasks = defineOperation({
   name: "addTasks",

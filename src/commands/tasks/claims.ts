@@ -6,12 +6,12 @@ import { invalid, PigeonError } from "../../errors";
 import { choice, optional, required, toggle } from "../../input/fields";
 import * as values from "../../input/values";
 import { subset } from "../../lib/collections";
-import { idList, MOVES, namesFor, type Task } from "../../model";
+import { idList, MOVES, namesFor, STATES, type Task } from "../../model";
 import { selectActivity } from "../events/activity";
 import { findTaskRow } from "../find";
 import { type Context, defineOperation } from "../operation";
-import { isAnothers, sessionStates } from "../sessions";
-import { applyMove, childrenAreOpen, heldByRunningSession, type Moved, wrongState } from "./apply-move";
+import { isAnothers, refuseIfHeldElsewhere } from "../sessions";
+import { applyMove, childrenAreOpen, type Moved, wrongState } from "./apply-move";
 import { changeTask, type TaskPatch } from "./change";
 import { note } from "./moves";
 import { findTask, hasLabel, offeredTasks, ordering, selectTasks, taskId, tasksById } from "./rows";
@@ -52,7 +52,9 @@ export const claimTask = defineOperation({
     // The write lock is held from before this read, so no other process can take the same task.
     const task = id === undefined ? nextTask({ ...context, label, order, by }) : findTask({ ...context, id });
     const owned = task.status !== "pending" && task.claimedBy !== null && task.claimedBy !== input.by;
-    const move = task.gone && !owned ? "resume" : "claim";
+    if (!owned && !input.force && STATES[task.status].held) refuseIfHeldElsewhere({ ...context, task });
+    const isForcedFrom = input.force && task.status === "claimed" && isAnothers({ ...context, task });
+    const move = !owned && (task.gone || isForcedFrom) ? "resume" : "claim";
     if (owned || !MOVES[move].from.includes(task.status)) throw wrongState({ move, task });
     if (!input.force && move === "claim") refuseUnlessFree({ ...context, task, by });
     return { ...applyMove({ ...context, move, task, input }), ...background({ ...context, task }) };
@@ -93,8 +95,6 @@ function refuseUnlessFree(options: Context & { task: Task; by?: string }): void 
     new PigeonError("conflict", `Cannot claim task ${task.id}: it ${cause}.`, `${fix}, or add --force.`, [
       "force",
     ]);
-  if (isAnothers(options) && sessionStates(options)(task.session) === "running")
-    throw heldByRunningSession(task);
   if (task.waitingFor.length > 0) {
     const dropped = tasksById({ ...options, ids: task.waitingFor }).find(
       ({ status }) => status === "cancelled",

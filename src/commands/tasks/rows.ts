@@ -7,7 +7,7 @@ import { type Ref, ref } from "../../input/values";
 import { namesFor, type Task, type TaskRow } from "../../model";
 import { findTaskRow } from "../find";
 import type { Context } from "../operation";
-import { type SessionState, sessionStates } from "../sessions";
+import { sessionStates } from "../sessions";
 import { isOver } from "./blockers";
 
 export const taskId = required(ref, "The task's id or uid", { role: "task" });
@@ -53,26 +53,6 @@ export function openChildrenOf(options: Context & { task: Task; limit: number })
 /** Claims with no activity since `time`. */
 export function idleSince(time: string): SQL | undefined {
   return and(eq(tasks.status, "claimed"), lte(tasks.updatedAt, time));
-}
-
-/** The sessions in this state that hold a claim. */
-export function claimingSessions(options: Context & { state: SessionState }): string[] {
-  const stateOf = sessionStates(options);
-  const rows = options.db
-    .selectDistinct({ session: tasks.session })
-    .from(tasks)
-    .where(eq(tasks.status, "claimed"))
-    .all();
-  return rows.flatMap(({ session }) =>
-    session !== null && stateOf(session) === options.state ? session : [],
-  );
-}
-
-export function goneClaims(context: Context): SQL | undefined {
-  return and(
-    eq(tasks.status, "claimed"),
-    among(tasks.session, claimingSessions({ ...context, state: "gone" })),
-  );
 }
 
 export function staleSince({ now, project }: Context): string {

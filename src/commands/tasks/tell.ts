@@ -3,7 +3,7 @@ import { messages } from "../../db/schema/messages";
 import { LIMITS } from "../../input/values";
 import { clip } from "../../lib/clip";
 import { unique } from "../../lib/collections";
-import { MOVES, type MoveName, type Notice, type Task } from "../../model";
+import { MOVES, type MoveName, type Notice, STATES, type Task } from "../../model";
 import type { Author } from "../events/record";
 import { directOf, mentionsIn } from "../messages/mentions";
 import { post, resolveOne, selectMessages } from "../messages/rows";
@@ -25,16 +25,35 @@ export function tell(
     notice: Notice;
     by?: string | null;
     owner: string | null;
+    /** The task as its owner held it, if that has just changed. */
+    before?: Task;
     lead?: string;
     said?: string | null;
   },
 ): string[] {
-  const { db, now, task, notice, by = null, owner, lead, said } = options;
+  const { db, now, caller, task, notice, by = null, owner, lead, said } = options;
   const named = mentionsIn(said?.replace(CODE, "") ?? "");
-  const mentions = unique([...(owner ? [owner] : []), ...named]).filter((name) => name !== by);
+  const held = options.before ?? task;
+  // Another session under the author's own name is somebody else.
+  const isOwnerElsewhere = isAnothers({ ...options, task: held });
+  const mentions = unique([...(owner ? [owner] : []), ...named]).filter(
+    (name) => name !== by || (name === owner && isOwnerElsewhere),
+  );
+  if (mentions.length === 0) return [];
   const body = clip([lead, said].filter(Boolean).join(": "), LIMITS.text);
-  if (mentions.length > 0)
-    post({ db, now, body, by, mentions, direct: directOf({ name: owner, named }), taskId: task.id, notice });
+  const toSession = owner && !named.includes(owner) ? (held.session ?? undefined) : undefined;
+  post({
+    db,
+    now,
+    caller,
+    body,
+    by,
+    mentions,
+    direct: directOf({ name: owner, named }),
+    toSession,
+    taskId: task.id,
+    notice,
+  });
   return mentions;
 }
 
@@ -49,18 +68,23 @@ export function tellOfMove(
 ): void {
   const { move, before, task, input } = options;
   const { tellsOwner, event, past } = MOVES[move];
-  if (task.status === before.status && task.note === before.note) return;
+  if (task.status === before.status && task.note === before.note && task.session === before.session) return;
   if (task.status !== before.status) resolvePassing({ ...options, by: input.by });
   const isOwnSession = before.session === options.caller.session?.id;
-  const isTaken =
+  const wasOverridden =
     options.overrode !== undefined &&
     !isOwnSession &&
     (before.session !== null || before.status === "review");
+  const isTaken =
+    wasOverridden ||
+    (move !== "accept" &&
+      !tellsOwner &&
+      STATES[before.status].held &&
+      !before.gone &&
+      isAnothers({ ...options, task: before }));
   const owner = tellsOwner || isTaken ? (before.claimedBy ?? before.assignee) : null;
   const lead = `${past} #${task.id}${asDuplicate(task)}${isTaken ? ", which was your claim" : ""}`;
-  // Another session under the same name is somebody else, but its message would count as the owner's own.
-  const by = owner === input.by && isAnothers({ ...options, task: before }) ? null : input.by;
-  tell({ ...options, notice: event, by, owner, lead, said: input.note ?? (owner && input.intent) });
+  tell({ ...options, notice: event, by: input.by, owner, lead, said: input.note ?? (owner && input.intent) });
 }
 
 /** Tells the owners of the tasks that are blocked by one that has closed, and returns those that can go on. */

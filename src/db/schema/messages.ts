@@ -1,7 +1,17 @@
 import { sql } from "drizzle-orm";
 import { index, integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 import { NOTICES } from "../../model";
+import { nullableJson } from "./nullable-json";
 import { tasks } from "./tasks";
+
+/** For agents that share a name: the session that wrote it, the one that it is for, and those that have acknowledged it. */
+export interface MessageSessions {
+  from?: string;
+  to?: string;
+  readIn?: string[];
+}
+
+const sessionsJson = nullableJson<MessageSessions>();
 
 export const messages = sqliteTable(
   "messages",
@@ -21,6 +31,7 @@ export const messages = sqliteTable(
     /** Null for a message that somebody wrote as one. */
     notice: text({ enum: NOTICES }),
     direct: text(),
+    sessions: sessionsJson(),
   },
   (table) => [
     uniqueIndex("messages_uid").on(table.uid),
@@ -29,4 +40,4 @@ export const messages = sqliteTable(
   ],
 );
 
-export type Message = Omit<typeof messages.$inferSelect, "announcedTo">;
+export type Message = Omit<typeof messages.$inferSelect, "announcedTo" | "sessions">;

@@ -1,6 +1,7 @@
 import { sql } from "drizzle-orm";
 import { customType, index, integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 import { CLOSED_STATUSES, type Plan, PRIORITIES, STATUSES } from "../../model";
+import { nullableJson } from "./nullable-json";
 
 /** SQLite uses a partial or expression index only for a query that spells it the same way. */
 export const isActive = sql.raw(CLOSED_STATUSES.map((status) => `status <> '${status}'`).join(" and "));
@@ -14,12 +15,7 @@ const commaSeparated = customType<{ data: string[]; driverData: string }>({
   fromDriver: (stored) => (stored ? stored.split(",") : []),
 });
 
-/** In a prepared statement, Drizzle's own JSON mode would store null as the text "null". */
-const planJson = customType<{ data: Plan; driverData: string | null }>({
-  dataType: () => "text",
-  toDriver: (plan) => plan && JSON.stringify(plan),
-  fromDriver: (stored) => JSON.parse(String(stored)),
-});
+const planJson = nullableJson<Plan>();
 
 export const tasks = sqliteTable(
   "tasks",

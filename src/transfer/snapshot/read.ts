@@ -72,6 +72,7 @@ export function readSnapshot(bytes: Uint8Array, now: string, progress: Progress)
       ...{ createdAt: now, undated: !message.createdAt },
       ...message,
       ...identity,
+      sessions: null,
       mentions: message.mentions ?? mentionsIn(message.body),
     })),
     handoffs: read("handoffs", (handoff, identity) => ({

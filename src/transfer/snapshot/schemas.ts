@@ -65,6 +65,7 @@ export const SHAPES = {
       taskId: id,
       notice: choice(NOTICES),
       direct: name,
+      sessions: ignored,
       readBy: names,
       announcedTo: names,
       resolvedAt: time,

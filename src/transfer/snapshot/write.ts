@@ -49,8 +49,9 @@ function usesPlanning(db: Db): boolean {
 }
 
 function lineOf(kind: Kind, row: Record<string, unknown>): string {
-  // The counts of children are worked out again on import.
-  if (kind !== "events") return toJson({ ...row, childrenOpen: undefined, childrenDone: undefined });
+  // The counts of children are worked out again on import, and a message's sessions mean nothing elsewhere.
+  if (kind !== "events")
+    return toJson({ ...row, childrenOpen: undefined, childrenDone: undefined, sessions: undefined });
   // Most of an event's columns are null, and events are most of the file.
   const event: Record<string, unknown> = {};
   for (const key in row) if (row[key] !== null) event[key] = row[key];
