@@ -23,7 +23,7 @@ const LAYERS = [
 ];
 const EVERYDAY = /^src\/(main|cli\/(queue|messages|handoffs|inbox|agents\/hook|tasks\/\w+))\.ts$/;
 const ON_DEMAND =
-  /^(src\/(server|mcp|monitor|board|transfer|agents\/setup)\/|elysia|@elysiajs|@modelcontextprotocol|@bomb\.sh|preact|picocolors|jsonc-parser|zod|node:(os|util|child_process))/;
+  /^(src\/(server|mcp|monitor|board|transfer|agents\/setup)\/|elysia|@elysiajs|@modelcontextprotocol|@bomb\.sh|preact|picocolors|jsonc-parser|markdown-it|@decimalturn|zod|node:(os|util|child_process))/;
 const CORE = /^src\/(commands|db|input)\//;
 
 /** Each rule: the files it covers, the text they may not contain, and why. */

@@ -15,7 +15,8 @@ import { planCard } from "../src/commands/tasks/plan";
 import { showTask } from "../src/commands/tasks/show";
 import { COLUMNS } from "../src/config/keys";
 import { PigeonError } from "../src/errors";
-import { parseTaskList } from "../src/input/task-list";
+import { readPlan } from "../src/input/plan/read";
+import { SkipList } from "../src/lib/skip-list";
 import { decodeKeys } from "../src/monitor/keys";
 import { initialState } from "../src/monitor/state";
 import { press } from "../src/monitor/update";
@@ -30,8 +31,8 @@ import { readSnapshot } from "../src/transfer/snapshot/read";
 import { writeSnapshot } from "../src/transfer/snapshot/write";
 import { beads } from "../src/transfer/trackers/beads";
 import { github } from "../src/transfer/trackers/github";
+import { readTracker } from "../src/transfer/trackers/read";
 import { taskwarrior } from "../src/transfer/trackers/taskwarrior";
-import { readTracker } from "../src/transfer/trackers/tracker";
 import { memoryQueue } from "./support/memory";
 import { TIMEOUT_MS } from "./support/project";
 
@@ -255,7 +256,8 @@ test("any plan gives clean titles or is refused with a message", async () => {
     "word",
   );
   const property = fc.property(fc.string({ unit, maxLength: 30, size: "max" }), (text) => {
-    for (const { title } of orRefused(() => parseTaskList(text)) ?? []) expect(title).toMatch(/^\S(.*\S)?$/);
+    for (const { title } of orRefused(() => readPlan(text, new SkipList())) ?? [])
+      expect(title).toMatch(/^\S(.*\S)?$/);
   });
   await fc.assert(property, { seed: 14, numRuns: 2000 });
 });

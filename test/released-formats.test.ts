@@ -62,7 +62,6 @@ test("records that come with no uid get the ones that the release gave them, so 
     title: "t",
     labels: ["x"],
     status: "in_progress",
-    assignee: "ana",
     updated_at: "2026-01-02",
   };
   p.sh("pigeon snapshot import --file -", JSON.stringify({ version: 1, tasks: [task] }));
@@ -72,7 +71,7 @@ test("records that come with no uid get the ones that the release gave them, so 
     "n4w81q9q48dpn",
     "b683mw5038npw",
     "q7fqtn6rye0gy",
-    "jedbp7x83ywj4",
+    "q2myacjqet17b",
   ]);
 });
 

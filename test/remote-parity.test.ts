@@ -33,6 +33,7 @@ const SCENARIO = [
   ["message", "ack", "1", "--by", "claude"],
   ["message", "resolve", "2"],
   ["message", "list", "--all", "--by", "claude"],
+  ["add", "--file", "plan.md", "--dry-run", "--in-order"],
   ["add", "--file", "plan.md", "--after", "2", "--labels", "true"],
   ["update", "2", "--after", "4"],
   ["claim", "--wait", "--label", "true", "--order", "priority"],

@@ -1,8 +1,8 @@
 import { Database } from "bun:sqlite";
 import { expect, setDefaultTimeout, test } from "bun:test";
 import * as fc from "fast-check";
+import { addTasks } from "../src/commands/plans/add";
 import { search } from "../src/commands/search/search";
-import { addTasks } from "../src/commands/tasks/bulk";
 import { addTask } from "../src/commands/tasks/edit";
 import { ids, project, range, TIMEOUT_MS } from "./support/project";
 
@@ -11,6 +11,7 @@ setDefaultTimeout(TIMEOUT_MS);
 /** Enough changes that the next search brings the index up to date. */
 const pad = async (p) =>
   (await p.client()).call(addTasks, {
+    source: crypto.randomUUID(),
     list: range(150)
       .map(() => "zzz")
       .join("\n"),

@@ -184,55 +184,6 @@ test("labels shows each label's progress, in any letter case", () => {
   expect(p.ok("labels")).toBe(`docs  ${"█".repeat(20)}  1/1\nV2    ${"█".repeat(5)}${"░".repeat(15)}  1/4\n`);
 });
 
-const PLAN = `---
-title: Plan
----
-# Heading
-Underlined heading
-==================
-
-- [ ] open box
-* [X] ticked box
-  1. nested item that
-     wraps
-#12 is a task, not a heading
--dash first
-***
-<!-- a remark -->
-\`\`\`sh
-not a task
-\`\`\`
--
-`;
-
-test.each([
-  ["clean", PLAN],
-  ["Windows", `\ufeff${PLAN.replaceAll("\n", "\r\n")}`],
-])("add --file reads a %s plan", (_, plan) => {
-  const p = project();
-  const { tasks } = p.json("add", "--file", p.write("plan.md", plan), "--labels", "v2");
-  expect(tasks.map((task) => `${task.status} ${task.title} ${task.labels}`)).toEqual([
-    "pending open box v2",
-    "done ticked box v2",
-    "pending nested item that wraps v2",
-    "pending #12 is a task, not a heading v2",
-    "pending -dash first v2",
-  ]);
-  expect(p.sh("pigeon add --file -", plan).out).toBe("Added 5 tasks, #6 to #10, 1 already done\n");
-});
-
-test.each([
-  [`fine\n\n${"x".repeat(501)}`, "Line 3"],
-  ["fine\n```\nswallowed", "Line 2"],
-  ["# only a heading", "no tasks"],
-  [Buffer.from("\ufefffine", "utf16le"), "UTF-8"],
-  [Buffer.from("café", "latin1"), "UTF-8"],
-])("add --file is all or nothing (%#)", (content, cause) => {
-  const p = project();
-  expect(p.fails(2, "add", "--file", p.write("plan.md", content)).message).toContain(cause);
-  expect(p.json("list").tasks).toEqual([]);
-});
-
 test("the monitor shows what a task waits for and frees, searches, and shows label progress", async () => {
   const p = chain();
   p.ok("update", "1", "--labels", "v2");

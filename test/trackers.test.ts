@@ -14,7 +14,7 @@ test("Beads issues keep their state, text, comments and blocking links, and the 
   const dependencies = [
     ["bd-1", "blocks"],
     ["bd-gone", "blocks"],
-    ["bd-1", "parent-child"],
+    ["bd-1", "related"],
   ].map(([depends_on_id, type]) => ({ depends_on_id, type }));
   const file = jsonLines(
     {
@@ -50,7 +50,7 @@ test("Beads issues keep their state, text, comments and blocking links, and the 
   expect(preview).toMatchObject({ applied: false, tasks: { added: 3 } });
   expect(existsSync(p.db)).toBe(false);
   expect(preview.skipped.map(({ what }) => what.replace(/ \(.*/, ""))).toEqual([
-    "1 × parent-child link",
+    "1 × related link",
     "1 × issue",
     "1 × blocking link",
   ]);
@@ -61,7 +61,7 @@ test("Beads issues keep their state, text, comments and blocking links, and the 
       priority: "urgent",
       claimedBy: "crew/emma",
       labels: ["a", "b"],
-      note: "d\n\nDesign:\nx",
+      description: "d\n\nDesign:\nx",
       createdAt: "2026-01-01T18:00:00.000Z",
     },
     { status: "pending", priority: "low", after: [1], waitingFor: [1] },
@@ -69,7 +69,7 @@ test("Beads issues keep their state, text, comments and blocking links, and the 
       status: "done",
       doneAt: "2026-01-02T00:00:00.000Z",
       url: "https://example.com/3",
-      note: "t".repeat(600),
+      description: "t".repeat(600),
     },
   ]);
   expect(p.ok("show", "2")).toMatch(/ana commented\s+hello/);
@@ -89,7 +89,7 @@ test("a later export updates only what the source changed, and an older one undo
   for (const issue of [{ ...first, title: "renamed", updated_at: "2099-01-01T00:00:00Z" }, first]) {
     importing(p, "beads", jsonLines(issue), "--apply");
     expect(p.json("list", "--all").tasks).toMatchObject([
-      { title: "renamed", note: "edited here", status: "done" },
+      { title: "renamed", description: "from Beads", note: "edited here", status: "done" },
     ]);
   }
 });
@@ -112,7 +112,13 @@ test("GitHub issues are known by their URL, also with no times", () => {
   importing(p, "github", JSON.stringify([first, issue("b")], null, 2), "--apply");
   importing(p, "github", JSON.stringify([issue("b", { state: "CLOSED" })]), "--apply");
   expect(p.json("list", "--all").tasks).toMatchObject([
-    { status: "pending", priority: "high", labels: ["priority: high", "a b"], note: "text", url: first.url },
+    {
+      status: "pending",
+      priority: "high",
+      labels: ["priority: high", "a b"],
+      description: "text",
+      url: first.url,
+    },
     { status: "done" },
   ]);
   expect(p.ok("show", "1")).toMatch(/ana commented\s+me too/);
@@ -130,7 +136,7 @@ test("an export from the real Taskwarrior imports through a pipe", () => {
   });
   const tasks = Object.fromEntries(p.json("list", "--all").tasks.map((task) => [task.title, task]));
   expect(tasks).toMatchObject({
-    one: { status: "claimed", priority: "high", labels: ["docs"], note: "Project: site" },
+    one: { status: "claimed", priority: "high", labels: ["docs"], description: "Project: site" },
     two: { after: [tasks.one.id] },
     later: { status: "blocked" },
     finished: { status: "done" },
@@ -176,7 +182,7 @@ test("an older export brings back nothing that the source has removed, and a par
     importing(p, "beads", jsonLines(...file), "--apply");
   expect(p.json("list").tasks).toMatchObject([
     { title: "y", after: [2] },
-    { title: "x", labels: [], note: null },
+    { title: "x", labels: [], description: null },
   ]);
 });
 
@@ -194,7 +200,7 @@ test("a GitHub export with fewer fields clears nothing, and what is imported can
   expect(p.json("show", "1").task).toMatchObject({
     status: "done",
     labels: ["bug"],
-    note: `text\n\n${issue.url}`,
+    description: `text\n\n${issue.url}`,
   });
   expect(project().sh("pigeon snapshot import --file -", p.ok("snapshot", "export")).code).toBe(0);
 });

@@ -3,7 +3,7 @@ import { expect, setDefaultTimeout, test } from "bun:test";
 import { chmodSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as fc from "fast-check";
-import { addTasks } from "../src/commands/tasks/bulk";
+import { addTasks } from "../src/commands/plans/add";
 import { addTask } from "../src/commands/tasks/edit";
 import { time } from "../src/input/time";
 import { parseInParts } from "../src/transfer/snapshot/parts";

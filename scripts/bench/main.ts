@@ -4,6 +4,7 @@ import { benchAgents } from "./agents";
 import { benchBoard } from "./board";
 import { benchCalls } from "./calls";
 import { benchBaseline, benchEveryday, benchRoutes, benchWorktree } from "./everyday";
+import { benchFormats } from "./formats";
 import { benchLive } from "./live";
 import { benchMessages } from "./messages";
 import { benchPlanning } from "./planning";
@@ -28,6 +29,7 @@ const SUITES: Record<string, () => Promise<void>> = {
   live: benchLive,
   remote: benchRemote,
   board: benchBoard,
+  formats: benchFormats,
   transfer: benchTransfer,
 };
 

@@ -9,10 +9,10 @@ import { deleteHandoff, editHandoff, listHandoffs, loadHandoff, storeHandoff } f
 import { inbox } from "./inbox/inbox";
 import { ackMessage, addMessage, listMessages, replyToMessage, resolveMessage } from "./messages/messages";
 import type { Operation } from "./operation";
+import { addTasks, previewTasks } from "./plans/add";
 import { rebuildDerived } from "./queue/derived";
 import { initQueue, projectRules, queueStatus } from "./queue/status";
 import { search } from "./search/search";
-import { addTasks, releaseGone, releaseStale } from "./tasks/bulk";
 import { cancelTask } from "./tasks/cancel";
 import { claimTask, undoClaim } from "./tasks/claims";
 import { addComment } from "./tasks/comment";
@@ -22,6 +22,7 @@ import { listTasks } from "./tasks/list";
 import { moveTask } from "./tasks/move-to";
 import { blockTask, finishTask, releaseTask, reopenTask, submitTask } from "./tasks/moves";
 import { planCard } from "./tasks/plan";
+import { releaseGone, releaseStale } from "./tasks/release-many";
 import { onSeveral } from "./tasks/several";
 import { showTask } from "./tasks/show";
 
@@ -30,6 +31,7 @@ export const CATEGORIES = {
   tasks: [
     addTask,
     addTasks,
+    previewTasks,
     updateTask,
     moveTask,
     claimTask,

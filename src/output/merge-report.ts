@@ -1,6 +1,7 @@
 import { quote } from "../errors";
 import { KINDS } from "../transfer/bundle";
 import type { MergeReport } from "../transfer/merge/merge";
+import { skippedLines } from "./added-plan";
 import { type Fact, factLines } from "./facts";
 import type { Screen } from "./screen";
 import { bullets, section } from "./text";
@@ -20,10 +21,7 @@ export function mergeLines(report: MergeReport, screen: Screen): string[] {
     ...factLines(tallies, screen),
     ...list("Ids here", runsOf(report.remapped)),
     ...list("Changed on both sides; the other value is in the history", report.conflicts.map(conflictLine)),
-    ...list(
-      "Skipped",
-      report.skipped.map(({ what, why }) => `${what}: ${why}`),
-    ),
+    ...skippedLines(report.skipped, screen),
     "",
     !changes
       ? "Nothing to change."

@@ -6,6 +6,7 @@ import { handoffs } from "../db/schema/handoffs";
 import { messages } from "../db/schema/messages";
 import { tasks } from "../db/schema/tasks";
 import { keysOf, recordFrom } from "../lib/collections";
+import type { Skipped } from "../lib/skip-list";
 
 /** Every table that holds users' data. The others are derived from these, or short-lived. */
 export const TABLES = { tasks, messages, handoffs, decisions, commits, events };
@@ -24,8 +25,9 @@ export interface Provenance {
   unversioned?: boolean;
   /** A task's fields that the source says nothing about. They keep their values in the queue. */
   omitted?: (keyof Row<"tasks">)[];
-  /** Its blockers that are not in the file. */
-  absentBlockers?: { uid: string; link: string }[];
+  /** Its relatives that are not in the file. A blocker that `holds` keeps it from being ready even if it is found nowhere. */
+  absentBlockers?: { uid: string; link: string; holds: boolean }[];
+  absentParent?: { uid: string; link: string };
   /** What its tracker calls it, as in "fixes #57". It becomes the id if that is free. */
   number?: number;
   /** Such as "Beads bd-12". */
@@ -39,11 +41,6 @@ export interface Bundle extends Records {
   /** False when the ids were made up while reading, and so are not worth keeping. */
   ownIds: boolean;
   skipped: Skipped[];
-}
-
-export interface Skipped {
-  what: string;
-  why: string;
 }
 
 export type Progress = (step: string, done?: number, total?: number) => void;
@@ -60,22 +57,4 @@ export function emptyBundle(): Bundle {
 export function readBundle(db: Db): Bundle {
   const records = recordFrom(KINDS, (kind) => rowsOf(db, kind)) as Records;
   return { ...records, ownIds: true, skipped: [] };
-}
-
-/** Counts repeated reasons for leaving something out, and keeps a few examples of each. */
-export class SkipList {
-  readonly #reasons = new Map<string, { noun: string; why: string; examples: string[]; count: number }>();
-
-  add(noun: string, why: string, example: string): void {
-    const reason = this.#reasons.get(noun + why) ?? { noun, why, examples: [], count: 0 };
-    this.#reasons.set(noun + why, reason);
-    if (reason.count++ < 3) reason.examples.push(example);
-  }
-
-  list(): Skipped[] {
-    return Array.from(this.#reasons.values(), ({ noun, why, examples, count }) => ({
-      what: `${count} × ${noun} (${examples.join(", ")}${count > examples.length ? ", …" : ""})`,
-      why,
-    }));
-  }
 }

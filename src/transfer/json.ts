@@ -18,12 +18,13 @@ export function parseJson(text: string, explain = (): PigeonError => syntaxError
   }
 }
 
-/** A JSON array of records, or one record on each line. */
+/** A JSON array of records, several such pages, or one record on each line. */
 export function parseRecords(bytes: Uint8Array): Placed[] {
   const text = new TextDecoder().decode(bytes);
-  if (!text.trim() || text.trimStart().startsWith("[")) {
-    return (parseJson(text) as unknown[]).map((value, index) => ({ value, place: `record ${index + 1}` }));
-  }
+  if (!text.trim() || /^\s*(\[|\{\s*\n)/.test(text))
+    return parseDocuments(text)
+      .flat(2)
+      .map((value, index) => ({ value, place: `record ${index + 1}` }));
   return text
     .split(/\r\n?|\n/)
     .flatMap((line, index) =>
@@ -31,6 +32,27 @@ export function parseRecords(bytes: Uint8Array): Placed[] {
         ? { value: parseJson(line, () => syntaxError(line, index + 1)), place: `line ${index + 1}` }
         : [],
     );
+}
+
+/** Paged output is one document after another. */
+function parseDocuments(text: string): unknown[] {
+  try {
+    return [JSON.parse(text)];
+  } catch {
+    const documents: unknown[] = [];
+    let [start, depth] = [0, 0];
+    const take = (end: number): void => {
+      const part = text.slice(start, end);
+      documents.push(parseJson(part, () => syntaxError(part, text.slice(0, start).split("\n").length)));
+      start = end;
+    };
+    for (const { 0: token, index } of text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|[[\]{}]/g)) {
+      if (token === "[" || token === "{") depth++;
+      else if (token.length === 1 && --depth === 0) take(index + 1);
+    }
+    if (start === 0 || text.slice(start).trim()) take(text.length);
+    return documents;
+  }
 }
 
 /** `JSON.parse` does not say where it failed, so the text is read again by a parser that does. */

@@ -1,5 +1,7 @@
 import { READINESS } from "../commands/tasks/readiness";
 import { BLANK_TASK, fieldsWith, holdsOf, type Merged, TASK_FIELDS } from "../input/task-fields";
+import { LIMITS } from "../input/values";
+import { clip } from "../lib/clip";
 import { subset, withoutUndefined } from "../lib/collections";
 import { type Readiness, reached, type TaskRow } from "../model";
 import type { Provenance, Records } from "./bundle";
@@ -43,4 +45,10 @@ export function completeTask(task: PartialTask, now: string): Records["tasks"][n
 export function omittedFrom(states: (field: string) => boolean): Provenance["omitted"] {
   const omitted = TASK_GROUPS.filter(([leader]) => !states(leader)).flat();
   return omitted.length > 0 ? omitted : undefined;
+}
+
+/** Blocks a task that would otherwise be handed out, though it is not ready where it came from. */
+export function holdBack(task: TaskRow, why: string): void {
+  if (task.status === "pending")
+    Object.assign(task, { status: "blocked", blockedAt: task.updatedAt, note: clip(`${why}.`, LIMITS.text) });
 }

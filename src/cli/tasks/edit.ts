@@ -2,12 +2,11 @@ import { addComment } from "../../commands/tasks/comment";
 import { addTask, updateTask } from "../../commands/tasks/edit";
 import { planCard } from "../../commands/tasks/plan";
 import { invalid } from "../../errors";
-import { optional } from "../../input/fields";
+import { optional, toggle } from "../../input/fields";
 import * as values from "../../input/values";
-import type { Task } from "../../model";
 import { progressOf } from "../../output/remarks";
 import { headline } from "../../output/tasks";
-import { flow, oneLine, plural, wrap } from "../../output/text";
+import { flow, oneLine, wrap } from "../../output/text";
 import { command, type Report, simpleCommand } from "../command";
 import { idsField, reportOnEach } from "./several";
 
@@ -17,30 +16,29 @@ export const add = command({
     'pigeon add "Fix the flaky login test"',
     'pigeon add "Ship 1.2" --url https://example.com/pr/7 --priority high --labels release,npm --after 3,4',
     'pigeon add "Hash the tokens" --description "Use argon2id" --parent 2 --for codex',
-    "pigeon add --file plan.md --labels v2",
+    "pigeon add --file plan.md --labels v2 --dry-run",
   ],
   fields: {
     ...addTask.input,
     title: optional(values.title, addTask.input.title.about),
-    file: optional(values.path, "Add one task for each line or list item of this file; - for stdin", {
+    file: optional(values.path, "Add the tasks of this Markdown plan, or one for each line; - for stdin", {
       role: "source",
     }),
+    inOrder: optional(toggle, "With --file: each task comes after the one before it"),
+    dryRun: optional(toggle, "With --file: only show what would be added"),
   },
   positional: ["title"],
-  async run({ args: { title, file, ...details }, session }): Promise<Report> {
+  async run({ args: { title, file, inOrder, dryRun, ...details }, session }): Promise<Report> {
     if (file === undefined) {
+      if (inOrder || dryRun)
+        throw invalid("--in-order and --dry-run need --file.", "See `pigeon add --help`.");
       if (title === undefined)
         throw invalid("TITLE is missing.", 'Write `pigeon add "What needs doing"`, or use --file.');
       const data = await session.call(addTask, { ...details, title });
       return { data, lines: (screen) => headline("Added", data.task, screen) };
     }
     if (title !== undefined) throw invalid("TITLE and --file cannot be combined.", "Use one of them.");
-    const list = new TextDecoder().decode(await (await import("../input-file")).readInputFile(file));
-    const data = await session.call((await import("../../commands/tasks/bulk")).addTasks, {
-      ...details,
-      list,
-    });
-    return { data, lines: () => [addedSummary(data.tasks)] };
+    return (await import("../plans")).addPlan(session, { ...details, file, inOrder, dryRun });
   },
 });
 
@@ -62,12 +60,6 @@ export const update = command({
       lines: ({ task }, screen) => headline("Updated", task, screen),
     }),
 });
-
-function addedSummary(tasks: readonly Task[]): string {
-  const finished = tasks.filter((task) => task.status === "done").length;
-  const range = tasks.length > 1 ? `#${tasks[0]?.id} to #${tasks.at(-1)?.id}` : `#${tasks[0]?.id}`;
-  return `Added ${plural(tasks.length, "task")}, ${range}${finished > 0 ? `, ${finished} already done` : ""}`;
-}
 
 export const comment = simpleCommand(addComment, {
   examples: ['pigeon comment 8 "Reproduced on Linux only" --by codex'],

@@ -63,7 +63,7 @@ export const release = command({
     if ([id, stale, gone].filter((choice) => choice !== undefined).length !== 1)
       throw invalid("Give one of a task id, --stale and --gone.", "See `pigeon release --help`.");
     if (id) return makeMove(session, "release", { ...rest, id, force });
-    const { releaseGone, releaseStale } = await import("../../commands/tasks/bulk");
+    const { releaseGone, releaseStale } = await import("../../commands/tasks/release-many");
     const data = await (stale
       ? session.call(releaseStale, { ...rest, stale })
       : session.call(releaseGone, rest));

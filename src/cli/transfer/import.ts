@@ -1,24 +1,64 @@
+import { basename, dirname } from "node:path";
+import { ancestors } from "../../config/discover";
+import { expandPath } from "../../config/settings";
+import { findWorkplace } from "../../config/workplace";
+import { within } from "../../errors";
 import { choice, required } from "../../input/fields";
 import { keysOf } from "../../lib/collections";
+import { isSameFile } from "../../lib/file-system";
+import { SkipList } from "../../lib/skip-list";
+import type { Bundle } from "../../transfer/bundle";
 import { parseRecords } from "../../transfer/json";
+import { backlog } from "../../transfer/trackers/backlog";
+import { backlogRecords } from "../../transfer/trackers/backlog-folder";
 import { beads } from "../../transfer/trackers/beads";
-import { github } from "../../transfer/trackers/github";
+import { github, githubRecords } from "../../transfer/trackers/github";
+import { readTracker } from "../../transfer/trackers/read";
+import { taskmaster, taskmasterRecords } from "../../transfer/trackers/taskmaster";
 import { taskwarrior } from "../../transfer/trackers/taskwarrior";
-import { readTracker } from "../../transfer/trackers/tracker";
 import { command, type Report } from "../command";
 import { apply, file, mergeFrom, parseFile } from "./merge";
 
-const TRACKERS = { beads, github, taskwarrior };
+type Reader = (source: string) => Promise<Bundle>;
+
+const READERS = {
+  beads: (source) => parseFile(source, (bytes, now) => readTracker(beads, parseRecords(bytes), now)),
+  github: (source) =>
+    parseFile(source, (bytes, now) => readTracker(github, githubRecords(parseRecords(bytes)), now)),
+  taskwarrior: (source) =>
+    parseFile(source, (bytes, now) => readTracker(taskwarrior, parseRecords(bytes), now)),
+  async backlog(source): Promise<Bundle> {
+    const skipped = new SkipList();
+    return within(source, () =>
+      readTracker(backlog, backlogRecords(expandPath(source), skipped), new Date().toISOString(), skipped),
+    );
+  },
+  taskmaster: (source) =>
+    parseFile(source, (bytes, now) => {
+      const skipped = new SkipList();
+      return readTracker(taskmaster, taskmasterRecords(bytes, otherProject(source), skipped), now, skipped);
+    }),
+} satisfies Record<string, Reader>;
 
 export const importTracker = command({
-  summary: "Import from Beads, GitHub or Taskwarrior",
+  summary: "Import from Beads, GitHub, Taskwarrior, Backlog.md or Task Master",
   examples: [
     "pigeon import --from beads --file .beads/issues.jsonl",
     "task export | pigeon import --from taskwarrior --file - --apply",
+    "pigeon import --from backlog --file backlog",
   ],
-  fields: { from: required(choice(keysOf(TRACKERS)), "The tracker that wrote the file"), file, apply },
+  fields: {
+    from: required(choice(keysOf(READERS)), "The tracker that wrote the file"),
+    file: { ...file, about: "The file to read, - for stdin, or Backlog.md's folder" },
+    apply,
+  },
   run: ({ args, session }): Promise<Report> =>
-    mergeFrom(session, args.apply ?? false, () =>
-      parseFile(args.file, (bytes, now) => readTracker(TRACKERS[args.from], parseRecords(bytes), now)),
-    ),
+    mergeFrom(session, args.apply ?? false, () => READERS[args.from](args.file)),
 });
+
+/** Task Master numbers every project's tasks from 1, so a `.taskmaster` that is not this checkout's own is known by its folder. */
+function otherProject(source: string): string {
+  const own = ancestors(expandPath(source)).find((folder) => basename(folder) === ".taskmaster");
+  const isHere = !own || isSameFile(dirname(own), findWorkplace()?.worktree ?? process.cwd());
+  return isHere ? "" : `${basename(dirname(own))} `;
+}

@@ -10,7 +10,7 @@ import { clearIndex } from "../search/text-index";
 import { storeLinks } from "../tasks/links";
 import {
   hasReadiness,
-  type Placed,
+  type Linked,
   READINESS,
   readinessAmong,
   readinessEvent,
@@ -57,7 +57,7 @@ export const rebuildDerived = defineOperation({
 function survey({ db }: { db: Db }): {
   drift: Drift;
   counts: Counts;
-  wrong: { task: Placed & Readiness; readiness: Readiness }[];
+  wrong: { task: Linked & Readiness; readiness: Readiness }[];
 } {
   const columns = subset(tasks, ["id", "status", "after", "parent", ...READINESS]);
   const rows = db.select(columns).from(tasks).orderBy(tasks.id).all();

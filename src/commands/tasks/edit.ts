@@ -1,36 +1,26 @@
-import { type Db, placeholders, preparedOnce } from "../../db/queries";
-import { tasks } from "../../db/schema/tasks";
-import { newUid } from "../../db/uid";
+import type { Db } from "../../db/queries";
 import { invalid, PigeonError, quote, within } from "../../errors";
-import { flagOf, optional, type Parsed, required } from "../../input/fields";
-import { BLANK_TASK, EDIT_INPUTS, EDITABLE } from "../../input/task-fields";
-import type { ListedTask } from "../../input/task-list";
+import { flagOf, optional, required } from "../../input/fields";
+import { EDIT_INPUTS, EDITABLE } from "../../input/task-fields";
 import { time } from "../../input/time";
 import type { Ref } from "../../input/values";
 import * as values from "../../input/values";
 import { ascending, unique } from "../../lib/collections";
 import type { Task } from "../../model";
-import { type Author, diff, recordEvent } from "../events/record";
+import { type Author, diff } from "../events/record";
 import { findTaskRow } from "../find";
 import { type Context, defineOperation } from "../operation";
 import { changeTask, type TaskPatch } from "./change";
 import { refuseCycle } from "./cycles";
+import { insertTask, newTaskRow } from "./insert";
 import { childIds, storeLinks } from "./links";
 import { readinessEvent, readinessOf, refreshReadiness } from "./readiness";
-import { findTask, taskId, taskReader } from "./rows";
+import { findTask, taskId } from "./rows";
 
 const { title: newTitle, ...details } = EDIT_INPUTS;
 
 /** What `add` takes besides a title. */
 export const taskDetails = { ...details, ...values.author };
-
-const insertTask = preparedOnce((db) =>
-  db
-    .insert(tasks)
-    .values({ ...placeholders(tasks), id: undefined })
-    .returning()
-    .prepare(),
-);
 
 export const addTask = defineOperation({
   name: "addTask",
@@ -39,8 +29,15 @@ export const addTask = defineOperation({
   policy: "add",
   input: { title: required(values.title, "What needs doing"), ...taskDetails },
   run({ input, ...context }): { task: Task } {
-    const [task] = createTasks({ ...context, details: input, listed: [{ title: input.title, done: false }] });
-    return { task: task as Task };
+    const { db, now } = context;
+    const { by: _, intent: __, after, parent, ...given } = input;
+    const placed = { after: [], parent: null, ...resolveLinks({ db, after, parent }) };
+    const row = newTaskRow({ now, ...given, ...placed, ...readinessOf({ db, task: placed }) });
+    const task = insertTask({ ...context, task: row, author: input });
+    // Nothing comes after a new task, so only one with both kinds of link can close a cycle.
+    if (task.parent !== null && task.after.length > 0) refuseCycle({ db, id: task.id });
+    refreshReadiness({ ...context, ids: [task.parent], author: input });
+    return { task };
   },
 });
 
@@ -125,7 +122,7 @@ export function editTask(options: Context & { task: Task; edits: TaskPatch; auth
   return { task: edited, freed: isFreed ? [edited, ...freed] : freed };
 }
 
-function resolveLinks({
+export function resolveLinks({
   db,
   after,
   parent,
@@ -156,36 +153,4 @@ function amended<Item extends Ref>(options: {
   if (both !== undefined)
     throw invalid(`${quote(both)} is in both --add-${flag} and --remove-${flag}.`, "Give it to one of them.");
   return within(`--add-${flag}`, () => read(unique([...list, ...add]).filter((item) => !isRemoved(item))));
-}
-
-/** Adds tasks that differ only in their titles, and in whether they are already done. */
-export function createTasks(
-  options: Context & { details: Parsed<typeof taskDetails>; listed: readonly ListedTask[] },
-): Task[] {
-  const { db, now, details, listed } = options;
-  const { by, intent, after, parent, ...given } = details;
-  const placed = { after: [], parent: null, ...resolveLinks({ db, after, parent }) };
-  const readiness = readinessOf({ db, task: placed });
-  const toTask = taskReader(options);
-  const created = listed.map(({ title, done }) => {
-    const stated = {
-      status: done ? "done" : BLANK_TASK.status,
-      priority: BLANK_TASK.priority,
-      title,
-      ...given,
-      ...placed,
-    };
-    const times = { createdAt: now, updatedAt: now, doneAt: done ? now : null };
-    const task = toTask(
-      insertTask(db).get({ ...BLANK_TASK, uid: newUid(), ...stated, ...readiness, ...times }),
-    );
-    if (task.after.length > 0) storeLinks({ db, ...task });
-    const changes = diff({ before: { ...BLANK_TASK, status: null, priority: null }, after: stated });
-    recordEvent({ db, now, kind: "added", author: { by, intent }, taskId: task.id, changes });
-    return task;
-  });
-  // Nothing comes after a new task, so only one with both kinds of link can close a cycle.
-  if (created[0] && placed.parent !== null && placed.after.length > 0) refuseCycle({ db, id: created[0].id });
-  refreshReadiness({ ...options, ids: [placed.parent], author: details });
-  return created;
 }

@@ -1,8 +1,9 @@
-import { eq, sql } from "drizzle-orm";
+import { eq, isNotNull, or, sql } from "drizzle-orm";
 import { type Db, placeholders, preparedOnce } from "../../db/queries";
 import { links } from "../../db/schema/derived";
 import { tasks } from "../../db/schema/tasks";
 import type { Ref } from "../../input/values";
+import type { Task } from "../../model";
 import { findTaskRow } from "../find";
 
 /** How tasks are tied to one another: by prerequisites, and as parent and child. */
@@ -54,4 +55,13 @@ export function ancestorIds({ db, id }: { db: Db; id: Ref }): number[] {
     ({ parent } = findTaskRow({ db, id: parent }));
   }
   return [...ancestors];
+}
+
+/** Every task that has a parent or a prerequisite. */
+export function linkedTasks(db: Db): Pick<Task, "id" | "after" | "parent">[] {
+  return db
+    .select({ id: tasks.id, after: tasks.after, parent: tasks.parent })
+    .from(tasks)
+    .where(or(isNotNull(tasks.parent), sql`${tasks.after} != '[]'`))
+    .all();
 }

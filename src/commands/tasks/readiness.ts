@@ -20,7 +20,7 @@ import { tasksById } from "./rows";
 
 /** Works out which tasks are ready, and keeps that stored. */
 
-export type Placed = Pick<Task, "id" | "status" | "after" | "parent">;
+export type Linked = Pick<Task, "id" | "status" | "after" | "parent">;
 
 export const READINESS = ["waitingFor", "childrenOpen", "childrenDone"] as const;
 
@@ -79,10 +79,10 @@ export function readinessOf({
 }
 
 /** For all of a queue's tasks at once, trusting nothing that is stored. */
-export function readinessAmong(all: ReadonlyMap<number, Placed>): (task: Placed) => Readiness {
+export function readinessAmong(all: ReadonlyMap<number, Linked>): (task: Linked) => Readiness {
   const childrenOf = Map.groupBy(all.values(), ({ parent }) => parent);
   const ofParents = new Map<number | null, Readiness>();
-  const readiness = ({ id, after, parent }: Placed): Readiness =>
+  const readiness = ({ id, after, parent }: Linked): Readiness =>
     readinessFrom({
       after,
       statusOf: (other) => all.get(other)?.status,

@@ -1,10 +1,11 @@
 import { diff, justAfter, laterThan } from "../../commands/events/record";
+import { linksClosingCycles } from "../../commands/tasks/break-cycles";
 import { describeLink, type Link } from "../../commands/tasks/cycles";
 import { hasReadiness, readinessAmong, readinessEvent } from "../../commands/tasks/readiness";
 import { ascending, unique } from "../../lib/collections";
-import { type Records, type Row, SkipList, type Skipped } from "../bundle";
-import { TASK_GROUPS } from "../new-task";
-import { linksClosingCycles } from "./cycles";
+import { SkipList, type Skipped } from "../../lib/skip-list";
+import type { Records, Row } from "../bundle";
+import { holdBack, TASK_GROUPS } from "../new-task";
 import { explainNewTask, explainTwin } from "./explain";
 import type { History } from "./history";
 import { type Conflict, differs, reconcile } from "./reconcile";
@@ -27,7 +28,7 @@ export function mergeTasks(
   history: History,
 ): TaskMerge {
   const skipped = new SkipList();
-  linkAbsentBlockers(local, incoming, skipped);
+  linkAbsent(local, incoming, skipped);
   const before = new Map(local.map((task) => [task.id, task]));
   const after = new Map(before);
   for (const task of incoming) {
@@ -68,16 +69,20 @@ export function mergeTasks(
   return merge;
 }
 
-/** A partial export can name a blocker that an earlier import brought. */
-function linkAbsentBlockers(local: readonly Task[], incoming: readonly Incoming[], skipped: SkipList): void {
+/** A partial export can name a blocker or a parent that an earlier import brought. */
+function linkAbsent(local: readonly Task[], incoming: readonly Incoming[], skipped: SkipList): void {
   let idByUid: Map<string, number> | undefined;
+  const find = (noun: string, { uid, link }: { uid: string; link: string }): number | undefined => {
+    idByUid ??= new Map(local.map((known) => [known.uid, known.id]));
+    if (!idByUid.has(uid)) skipped.add(noun, "the other issue is in neither the file nor the queue", link);
+    return idByUid.get(uid);
+  };
   for (const task of incoming) {
-    for (const { uid, link } of task.absentBlockers ?? []) {
-      idByUid ??= new Map(local.map((known) => [known.uid, known.id]));
-      const id = idByUid.get(uid);
-      if (id === undefined)
-        skipped.add("blocking link", "the other issue is in neither the file nor the queue", link);
-      else task.after = unique([...task.after, id]).sort(ascending);
+    if (task.absentParent) task.parent = find("parent link", task.absentParent) ?? null;
+    for (const blocker of task.absentBlockers ?? []) {
+      const id = find("blocking link", blocker);
+      if (id !== undefined) task.after = unique([...task.after, id]).sort(ascending);
+      else if (blocker.holds) holdBack(task, `It waits for an issue that was not imported: ${blocker.link}`);
     }
   }
 }
@@ -124,7 +129,10 @@ function breakCycles(
 ): void {
   const noun = field === "after" ? "prerequisite" : "parent";
   const why = "it would close a cycle";
-  for (const [id, dropped] of Map.groupBy(linksClosingCycles(tasks, field), (link) => link.id)) {
+  for (const [id, dropped] of Map.groupBy(
+    linksClosingCycles({ nodes: tasks.values(), field }),
+    (link) => link.id,
+  )) {
     const task = tasks.get(id) as Task;
     const at = justAfter(task.updatedAt);
     const patch =

@@ -8,15 +8,8 @@ import { expected, type Loose, looseRecord, needed, parse, type Shape } from "..
 import { holdsOf } from "../../input/task-fields";
 import { recordId } from "../../input/values";
 import { isRecord, recordFrom } from "../../lib/collections";
-import {
-  type Bundle,
-  KINDS,
-  type Kind,
-  type Progress,
-  type Provenance,
-  type Records,
-  SkipList,
-} from "../bundle";
+import { SkipList } from "../../lib/skip-list";
+import { type Bundle, KINDS, type Kind, type Progress, type Provenance, type Records } from "../bundle";
 import { completeTask, omittedFrom } from "../new-task";
 import { checkReferences } from "../references";
 import { parseInParts } from "./parts";

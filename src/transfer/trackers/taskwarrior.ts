@@ -3,7 +3,7 @@ import { ignored, listOf, looseRecord, needed } from "../../input/schema";
 import { time } from "../../input/time";
 import { anyText } from "../../input/values";
 import type { Priority } from "../../model";
-import type { Issue, Tracker } from "./tracker";
+import { farTime, type Issue, notBefore, type Tracker } from "./tracker";
 
 const HINT = "Expected the output of `task export`.";
 const PRIORITIES = new Map<string, Priority>([
@@ -26,8 +26,9 @@ const SHAPE = {
   modified: time,
   start: time,
   end: time,
-  due: time,
-  wait: time,
+  due: farTime,
+  wait: farTime,
+  scheduled: farTime,
   id: ignored,
   urgency: ignored,
 };
@@ -46,17 +47,20 @@ export const taskwarrior: Tracker<typeof SHAPE> = {
     }
     const done = task.status === "completed";
     // Since 2.6 a waiting task is exported as pending, with a wait date in the future.
-    const waiting = task.status === "waiting" || Date.parse(task.wait ?? "") > Date.now();
+    const waiting =
+      notBefore("It waits until", task.wait) ?? (task.status === "waiting" ? "It is waiting" : undefined);
     return {
       key,
       title: needed(task.description, "description", HINT),
-      status: done ? "done" : waiting ? "blocked" : task.start ? "claimed" : "pending",
+      status: done ? "done" : task.start && !waiting ? "claimed" : "pending",
+      heldBecause: waiting ?? notBefore("It is scheduled for", task.scheduled),
       priority: PRIORITIES.get(task.priority ?? ""),
       labels: task.tags,
       texts: [
         task.project && `Project: ${task.project}`,
-        task.due && `Due: ${task.due}`,
-        task.wait && `Wait until: ${task.wait}`,
+        task.due === undefined ? undefined : `Due: ${task.due ?? "some day"}`,
+        task.wait ? `Wait until: ${task.wait}` : undefined,
+        task.scheduled ? `Scheduled: ${task.scheduled}` : undefined,
       ],
       createdAt: task.entry,
       updatedAt: task.modified,

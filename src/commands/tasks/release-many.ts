@@ -1,32 +1,13 @@
 import type { SQL } from "drizzle-orm";
-import { required, text } from "../../input/fields";
-import { parseTaskList } from "../../input/task-list";
+import { required } from "../../input/fields";
 import { duration, timeBefore } from "../../input/time";
 import * as values from "../../input/values";
 import type { Task } from "../../model";
 import { type Context, defineOperation } from "../operation";
 import { goneClaims } from "../sessions";
 import { applyMove, type MoveInput } from "./apply-move";
-import { createTasks, taskDetails } from "./edit";
 import { note } from "./moves";
 import { idleSince, selectTasks } from "./rows";
-
-export const addTasks = defineOperation({
-  name: "addTasks",
-  summary: "Add a task for each line or Markdown list item, all or nothing",
-  writes: true,
-  policy: "add",
-  input: {
-    list: required(
-      text("text", (value) => value),
-      "The lines; a ticked box arrives done",
-    ),
-    ...taskDetails,
-  },
-  run({ input: { list, ...details }, ...context }): { tasks: Task[] } {
-    return { tasks: createTasks({ ...context, details, listed: parseTaskList(list) }) };
-  },
-});
 
 export const releaseStale = defineOperation({
   name: "releaseStale",

@@ -4,14 +4,23 @@ import type { Task } from "../../model";
 type Node = Pick<Task, "id" | "uid" | "after" | "parent">;
 
 /**
- * The links of one kind to drop so that no cycle is left. Two queues can each hold half of a cycle. Drop the
- * parents first: every other cycle has a prerequisite in it. The walk goes in uid order, so every queue drops
- * the same links.
+ * The links of one kind to drop so that no cycle is left. A file can describe one, and two queues can each hold
+ * half of one. Drop the parents first: every other cycle has a prerequisite in it. The walk goes in uid order, so
+ * every queue drops the same links.
  */
-export function linksClosingCycles(nodes: ReadonlyMap<number, Node>, field: Link["field"]): Link[] {
-  const linked = [...nodes.values()].filter(({ after, parent }) => after.length > 0 || parent !== null);
+export function linksClosingCycles({
+  nodes,
+  field,
+  mayChange = () => true,
+}: {
+  nodes: Iterable<Node>;
+  field: Link["field"];
+  /** The tasks that it rules out must have no cycle among themselves. */
+  mayChange?: (id: number) => boolean;
+}): Link[] {
+  const linked = [...nodes].filter(({ after, parent }) => after.length > 0 || parent !== null);
   linked.sort((a, b) => (a.uid < b.uid ? -1 : 1));
-  const family = familyOf(linked, field);
+  const family = familyOf({ linked, field });
   const frame = (step: Step): Step & { next: Step[] } => ({
     ...step,
     next: stepsFrom({ point: step.point, family }),
@@ -30,7 +39,7 @@ export function linksClosingCycles(nodes: ReadonlyMap<number, Node>, field: Link
       else if (state.get(next.point) === "open") {
         // Goes back to the nearest link that may be dropped. What lay beyond it is walked again if it is reached.
         let { link } = next;
-        while (link?.field !== field) {
+        while (link?.field !== field || !mayChange(link.id)) {
           const undone = path.pop() as Step;
           state.delete(undone.point);
           ({ link } = undone);
@@ -46,7 +55,7 @@ function keyOf({ id, field, other }: Link): string {
   return `${id} ${field} ${other}`;
 }
 
-function familyOf(linked: readonly Node[], field: Link["field"]): Family {
+function familyOf({ linked, field }: { linked: readonly Node[]; field: Link["field"] }): Family {
   const links =
     field === "after" ? linked.flatMap(({ id, after }) => after.map((other) => ({ id, other }))) : [];
   const dependents = Map.groupBy(links, ({ other }) => other);
