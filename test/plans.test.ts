@@ -52,7 +52,7 @@ const SHAPES = {
       { after: [] },
       { after: [4] },
     ],
-    ["section", "list item", "prerequisite", "line of prose", "table", "list item"],
+    ["section", "list item", "prerequisite", "line of prose", "table"],
   ],
   "boxes nested by number and by indentation": [
     `- [ ] 1. Cache tides
@@ -325,4 +325,54 @@ test("any plan, edited and run again, matches its preview, keeps readiness true,
     }
   });
   fc.assert(property, { seed: 5, numRuns: 150 });
+});
+
+test("a finished task never absorbs new work that resembles it", () => {
+  const p = project();
+  p.ok(
+    "add",
+    "--file",
+    p.write("plan.md", "## Auth\n- [ ] Write tests\n- [ ] Add login page\n- [ ] Use C++\n"),
+  );
+  p.ok("done", "1", "2", "3");
+  const next = "## Billing\n- [ ] Write tests\n## Auth\n- [ ] Add login page limits\n- [ ] Use C#\n";
+  expect(p.json("add", "--file", p.write("plan.md", next)).tasks).toHaveLength(3);
+  const piped = () => JSON.parse(p.sh("pigeon add --file - --json", "Run the tests\n").out).tasks.length;
+  expect([piped(), piped()]).toEqual([1, 0]);
+  p.ok("done", "7");
+  expect([piped(), piped()]).toEqual([1, 0]);
+});
+
+test("a second run reports the ticks, steps and prerequisites that it does not apply", () => {
+  const queue = memoryQueue();
+  const run = (list) => queue.call(addTasks, { list, source: "plan.md" }).skipped.map(({ what }) => what);
+  run("## Task 1: Dig\n- [ ] a\n## Task 2: Sow\n");
+  expect(run("## Task 1: Dig\n- [x] a\n- [ ] b\n## Task 2: Sow\nDepends on Task 1\n")).toEqual([
+    "1 × tick (#1 on line 1)",
+    "1 × new step or criterion (#1 on line 1)",
+    "1 × new prerequisite (#2 on line 4)",
+  ]);
+});
+
+const YAML = `${FENCE}\na: 1\n---\n\n\n<!-- here -->\ndepends on T001\n${FENCE}`;
+test.each([
+  [`## Task 1: a\n## Task 2: b\n${YAML}\n`, [{}, { description: YAML, after: [] }]],
+  ["- [ ] Match src/**/a and lib/**/b", [{ title: "Match src/**/a and lib/**/b" }]],
+  ["Fix it\nTest it\n---\nShip it", [{ title: "Fix it" }, { title: "Test it" }, { title: "Ship it" }]],
+  ["- [ ] Fix\n  The form crashes.", [{ title: "Fix", description: "The form crashes." }]],
+  ["- [ ] ~~Redis~~ Use files\n- [ ] T002 ~~Old~~", [{ status: "pending" }, { status: "cancelled" }]],
+  [
+    "## ~~Task 1: a~~\n## Task 2: b\n**Status:** Done\n## Task 3: c\n**Status:** Blocked\n## Task 4: d\n**Blocked by:**\n- Task 2: b\n- Task 3",
+    [
+      { status: "cancelled" },
+      { status: "done" },
+      { status: "blocked" },
+      { status: "pending", after: [2, 3] },
+    ],
+  ],
+  ["## A\n1. a\n2. b\n## B\n1. c (depends on 2)\n2. d", [{}, {}, { after: [4] }, {}]],
+  ["- [ ] T001 a\n- [ ] T002 b, which no longer depends on T001", [{}, { after: [] }]],
+  ["## Format\n- [ ] Wrap the lines\n## Lint\n- [ ] Run it", [{ labels: ["Format"] }, {}]],
+])("a plan keeps what it says, and gains nothing that it does not (%#)", (list, tasks) => {
+  expect(added(list).tasks).toMatchObject(tasks);
 });

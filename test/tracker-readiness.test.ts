@@ -326,3 +326,63 @@ test.each([
   expect(() => importInto(p, from, files)).toThrow(cause);
   expect(p.json("list").tasks).toEqual([]);
 });
+
+test("what is deleted at the source after an import is cancelled here, and holds up nothing", () => {
+  const p = project();
+  const [a, c] = [todo("a", { modified: "20260101T000000Z" }), todo("c", { status: "completed" })];
+  const b = todo("b", { depends: ["a"], modified: "20260101T000000Z" });
+  importInto(p, "taskwarrior", lines(a, b, c));
+  const gone = (task) => ({ ...task, status: "deleted", modified: "20260102T000000Z" });
+  expect(importInto(p, "taskwarrior", lines(gone(a), b, gone(c), gone(todo("d")))).tasks.added).toBe(0);
+  expect(p.json("list", "--all").tasks.map(({ title, status }) => `${title} ${status}`)).toEqual([
+    "a cancelled",
+    "b pending",
+    "c done",
+  ]);
+  expect(readyTitles(p)).toEqual(["b"]);
+});
+
+test("a Task Master task follows its status back and forth, and an id given out again is new work", () => {
+  const p = project();
+  const readyAfter = (title, status) => {
+    importInto(p, "taskmaster", JSON.stringify({ tasks: [{ id: 1, title, status }] }));
+    return readyTitles(p);
+  };
+  expect(
+    ["deferred", "pending", "deferred", "done", "pending", "done"].map(
+      (status) => readyAfter("a", status).length,
+    ),
+  ).toEqual([0, 1, 0, 0, 1, 0]);
+  expect(readyAfter("unrelated", "pending")).toEqual(["unrelated"]);
+  expect(p.json("show", "1").task).toMatchObject({ title: "a", status: "done" });
+});
+
+test("a blocker that no link can stand for holds the children too", () => {
+  const p = project();
+  const under = (parent) => link("parent-child", parent);
+  const records = [
+    bead("epic", link("blocks", "external:other:thing")),
+    bead("child", under("epic")),
+    bead("a", link("blocks", "b")),
+    bead("b", link("blocks", "a")),
+    bead("a's child", under("a")),
+    bead("b's child", under("b")),
+    bead("c", { status: "closed", ...under("d") }),
+    bead("d", { status: "closed", ...under("c") }),
+  ];
+  importInto(p, "beads", lines(...records));
+  expect(readyTitles(p)).toEqual([]);
+});
+
+test("Backlog.md projects stay apart, a column after Done is not done, and 1.10 is not 1.1", () => {
+  const p = project();
+  const files = (name) => ({
+    "config.yml": `project_name: ${name}\nstatuses: [To Do, Done, Icebox]\n`,
+    "tasks/a.md": card("task-1.1", "first", "status: Done\ncreated_date: '2026-01-01'"),
+    "tasks/b.md": card("task-1.10", "tenth", "status: Icebox"),
+    "tasks/c.md": card("task-2", "last", "status: To Do\ndependencies: [1.10]"),
+  });
+  for (const name of ["shop", "blog"]) expect(importInto(p, "backlog", files(name)).tasks.added).toBe(3);
+  expect(p.json("list", "--status", "blocked").tasks).toHaveLength(2);
+  expect(readyTitles(p)).toEqual([]);
+});

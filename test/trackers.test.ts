@@ -51,7 +51,7 @@ test("Beads issues keep their state, text, comments and blocking links, and the 
   expect(existsSync(p.db)).toBe(false);
   expect(preview.skipped.map(({ what }) => what.replace(/ \(.*/, ""))).toEqual([
     "1 × related link",
-    "1 × issue",
+    "1 × record",
     "1 × blocking link",
   ]);
   importing(p, "beads", file, "--apply");
@@ -132,7 +132,7 @@ test("an export from the real Taskwarrior imports through a pipe", () => {
     task export | pigeon import --from taskwarrior --file - --apply --json`;
   expect(JSON.parse(p.sh(script).out)).toMatchObject({
     tasks: { added: 4 },
-    skipped: [{ why: "it was deleted" }],
+    skipped: [{ why: expect.stringContaining("it was deleted") }],
   });
   const tasks = Object.fromEntries(p.json("list", "--all").tasks.map((task) => [task.title, task]));
   expect(tasks).toMatchObject({

@@ -28,6 +28,8 @@ export interface Provenance {
   /** Its relatives that are not in the file. A blocker that `holds` keeps it from being ready even if it is found nowhere. */
   absentBlockers?: { uid: string; link: string; holds: boolean }[];
   absentParent?: { uid: string; link: string };
+  /** It was deleted at the source, so it can only close a task that is here. */
+  onlyIfOpenHere?: boolean;
   /** What its tracker calls it, as in "fixes #57". It becomes the id if that is free. */
   number?: number;
   /** Such as "Beads bd-12". */

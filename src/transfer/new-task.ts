@@ -3,7 +3,7 @@ import { BLANK_TASK, fieldsWith, holdsOf, type Merged, TASK_FIELDS } from "../in
 import { LIMITS } from "../input/values";
 import { clip } from "../lib/clip";
 import { subset, withoutUndefined } from "../lib/collections";
-import { type Readiness, reached, type TaskRow } from "../model";
+import { type Readiness, reached, STATES, type TaskRow } from "../model";
 import type { Provenance, Records } from "./bundle";
 
 export type PartialTask = Partial<Omit<TaskRow, keyof Readiness>> &
@@ -51,4 +51,14 @@ export function omittedFrom(states: (field: string) => boolean): Provenance["omi
 export function holdBack(task: TaskRow, why: string): void {
   if (task.status === "pending")
     Object.assign(task, { status: "blocked", blockedAt: task.updatedAt, note: clip(`${why}.`, LIMITS.text) });
+}
+
+/** For tasks that wait for something that no link can stand for. Their children would have waited for it too. */
+export function holdWithDescendants(reasons: Map<TaskRow, string>, all: readonly TaskRow[]): void {
+  const children = Map.groupBy(reasons.size > 0 ? all : [], ({ parent }) => parent);
+  for (const [task, why] of reasons) {
+    if (!STATES[task.status].active) continue;
+    holdBack(task, why);
+    for (const child of children.get(task.id) ?? []) if (!reasons.has(child)) reasons.set(child, why);
+  }
 }

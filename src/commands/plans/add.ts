@@ -6,9 +6,9 @@ import { within } from "../../errors";
 import { optional, type Parsed, required, text, toggle } from "../../input/fields";
 import { type PlannedTask, readPlan } from "../../input/plan/read";
 import * as values from "../../input/values";
-import { unique } from "../../lib/collections";
+import { keysOf, unique } from "../../lib/collections";
 import { SkipList, type Skipped } from "../../lib/skip-list";
-import { STATES, type Status, type Task, type TaskRow } from "../../model";
+import { PLAN_LISTS, type PlanList, STATES, type Status, type Task, type TaskRow } from "../../model";
 import { findTaskRow } from "../find";
 import { type Context, defineOperation } from "../operation";
 import { linksClosingCycles } from "../tasks/break-cycles";
@@ -87,9 +87,10 @@ function draft(call: Call): Omit<AddedPlan, "tasks"> & { tasks: TaskRow[]; origi
   const skipped = new SkipList();
   const planned = readPlan(list, skipped);
   const outer = { after: [], parent: null, ...resolveLinks({ db, after, parent }) };
+  // Later runs find the tasks by this text in the history, so its wording must not change.
   // With no name, it is the same plan only if it is the same text, put in the same place.
   const origin = `From ${source ?? `the list ${stableUid(JSON.stringify([planned.map(({ title }) => title), labels, outer.parent]))}`}`;
-  const known = findKnown({ db, origin, planned });
+  const known = findKnown({ db, origin, onlyWhileOpen: source === undefined, planned });
   let next =
     db
       .select({ id: max(tasks.id) })
@@ -105,11 +106,18 @@ function draft(call: Call): Omit<AddedPlan, "tasks"> & { tasks: TaskRow[]; origi
 
   const rows = planned.flatMap(({ line, ...task }, index): TaskRow | [] => {
     const { id, reworded } = known.get(index) ?? { id: ids[index] as number };
-    if (reworded)
-      skipped.add("new wording", "its task is already here, and stays as it is", `#${id} on line ${line}`);
-    if (task.status === "done" && STATES[statusAt(index) ?? "done"].active)
-      skipped.add("tick", "its task is already here, and is still open", `#${id} on line ${line}`);
-    if (known.has(index)) return [];
+    const old = present.get(id);
+    if (old) {
+      const after = task.after
+        .filter((place) => STATES[statusAt(place) ?? "done"].active)
+        .map((place) => ids[place] as number);
+      for (const noun of [
+        ...(reworded ? ["new wording"] : []),
+        ...unapplied({ old, now: { ...task, after } }),
+      ])
+        skipped.add(noun, "its task is already here, and stays as it is", `#${id} on line ${line}`);
+      return [];
+    }
     const links = {
       parent: task.parent === null ? outer.parent : (ids[task.parent] as number),
       after: [
@@ -132,6 +140,21 @@ function draft(call: Call): Omit<AddedPlan, "tasks"> & { tasks: TaskRow[]; origi
   });
   settleLinks({ db, rows, skipped });
   return { tasks: rows, origin, known: [...present.keys()], skipped: skipped.list() };
+}
+
+/** What the file now says of an open task, and the queue does not. */
+function unapplied({ old, now }: { old: Task; now: Pick<Task, "status" | "after" | "plan"> }): string[] {
+  if (!STATES[old.status].active) return [];
+  const lacks = (list: PlanList): boolean =>
+    (now.plan?.[list] ?? []).some((item) => !old.plan?.[list].includes(item));
+  const ticks = (list: PlanList): boolean =>
+    (now.plan?.[`${list}Done`] ?? []).some((item) => !old.plan?.[`${list}Done`]?.includes(item));
+  const changes = {
+    tick: !STATES[now.status].active || PLAN_LISTS.some(ticks),
+    "new prerequisite": now.after.some((id) => !old.after.includes(id)),
+    "new step or criterion": PLAN_LISTS.some(lacks),
+  };
+  return keysOf(changes).filter((noun) => changes[noun]);
 }
 
 /** Each comes after its previous sibling; its children then wait too. One that is closed holds up nothing, so the chain passes it. */

@@ -1,5 +1,5 @@
-import { type Family, type Link, type Step, stepsFrom } from "../../commands/tasks/cycles";
 import type { Task } from "../../model";
+import { type Family, type Link, type Step, stepsFrom } from "./cycles";
 
 type Node = Pick<Task, "id" | "uid" | "after" | "parent">;
 

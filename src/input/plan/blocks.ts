@@ -58,6 +58,8 @@ export function readBlocks(source: string): { lines: string[]; blocks: Block[] }
         text: "",
         children: [],
       };
+      // Several lines above a rule are a heading only by accident.
+      if (block.kind === "heading" && end - start > 2) Object.assign(block, { kind: "prose", end: end - 1 });
       if (block.kind === "heading") block.number = Number(token.tag.slice(1));
       // Markdown counts on from the first item, whatever the others say; but one that says more means it.
       if (block.kind === "item" && token.info)
@@ -69,6 +71,14 @@ export function readBlocks(source: string): { lines: string[]; blocks: Block[] }
     }
   }
   return { lines, blocks: root.children };
+}
+
+export function codeLines(blocks: readonly Block[], found = new Set<number>()): Set<number> {
+  for (const { kind, start, end, children } of blocks) {
+    for (let line = start; kind === "code" && line < end; line++) found.add(line);
+    codeLines(children, found);
+  }
+  return found;
 }
 
 /** It would swallow every task after it. */

@@ -38,6 +38,9 @@ interface Placed {
   headings: readonly Block[];
 }
 
+/** A line shorter than this was ended on purpose. */
+const SHORTEST_WRAP = 60;
+
 export class Outline {
   readonly tasks: Outlined[] = [];
   readonly owners: Owners;
@@ -222,11 +225,9 @@ export class Outline {
     let end = item.start + 1;
     for (const last = item.children[0]?.kind === "prose" ? item.children[0].end : end; end < last; end++) {
       const next = this.lines[end]?.trim() ?? "";
-      if (
-        this.#indentOf(end) <= this.#indentOf(item.start) ||
-        /^(?:[*_]|\p{Lu}[\w ]{0,30}:(?:\s|$))/u.test(next)
-      )
-        break;
+      const isNewSentence = /^\p{Lu}/u.test(next) && (this.lines[end - 1] ?? "").length < SHORTEST_WRAP;
+      const isField = /^(?:[*_]|\p{Lu}[\w ]{0,30}:(?:\s|$))/u.test(next);
+      if (isNewSentence || isField || this.#indentOf(end) <= this.#indentOf(item.start)) break;
       text += ` ${next}`;
     }
     return { text, end };
@@ -246,7 +247,8 @@ export class Outline {
 
   /** A blank line counts as indented. */
   #indentOf(line: number): number {
-    return (this.lines[line] ?? "").search(/\S/) >>> 0;
+    const indent = (this.lines[line] ?? "").search(/\S/);
+    return indent < 0 ? Number.POSITIVE_INFINITY : indent;
   }
 
   #add(task: Omit<Outlined, "steps" | "acceptance">): Outlined {

@@ -1,3 +1,4 @@
+import { withoutMarker } from "../checklist";
 import { NAME, plainName } from "./wording";
 
 /** Finds which tasks a plan says must come first. */
@@ -8,12 +9,13 @@ const LIST = String.raw`${ONE}(?:\s*(?:,\s*and|,|and|&|\+)\s*${ONE}){0,200}`;
 const STATED = "depends? (?:up)?on|depend(?:s|ency|encies)|deps?|blocked[ -]by|prerequisites?";
 const pattern = (verbs: string): RegExp =>
   new RegExp(
-    String.raw`(?<![a-z])(?:${verbs})[\s:*_[]+(${LIST})(?![\w-])(\s*(?:[)\];_*(]|[.,](?:\s|$)|$))?`,
+    String.raw`(?<![a-z])(?<!(?:not|n['’]t|no longer|never) )(?:${verbs})[\s:*_[]+(${LIST})(?![\w-])(\s*(?:[)\];_*(]|[.,](?:\s|$)|$))?`,
     "gim",
   );
 /** "After" is too common a word to be trusted outside a title. */
 const IN_TITLE = pattern(`${STATED}|after|requires|needs`);
 const IN_TEXT = pattern(STATED);
+const LEAD = new RegExp(`^[#*_ ]{0,9}(?:${STATED})[:*_]*$`, "i");
 const RANGE = new RegExp(`(${NAME})(?:${UNTIL}(${NAME}))?`, "gi");
 
 /** Each is the first and last name of a range, or one name twice. */
@@ -26,6 +28,18 @@ export function referencesIn(text: string, isTitle: boolean): [string, string][]
       plainName(to),
     ]);
   });
+}
+
+/** In the lines beneath a task, where they may also be a list under words such as "Blocked by". */
+export function referencesBeneath(lines: readonly string[]): [string, string][] {
+  let isListed = false;
+  const stated = lines.map((line) => {
+    const words = withoutMarker(line);
+    if (isListed && words !== line.trim()) return `depends on ${words}`;
+    if (words) isListed = LEAD.test(words);
+    return line;
+  });
+  return referencesIn(stated.join("\n"), false);
 }
 
 /** The title without them, for telling whether a task is the same one. */

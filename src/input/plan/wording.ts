@@ -15,18 +15,23 @@ const TASK_HEADING = new RegExp(
 const STEP_HEADING = new RegExp(String.raw`^step\s*${NUMBER}\s*[-:.)–—]`, "i");
 
 const NOT_WORK =
-  /^(out[ -]of[ -]scope|not in scope|non[ -]?goals?|won['’]?t (do|fix)|(what we(['’]re| are) )?not doing|how to read)\b|^((status|task|progress) )?(legend|key|notation|format)\s*(:|$)/i;
+  /^(out[ -]of[ -]scope|not in scope|non[ -]?goals?|won['’]?t (do|fix)|(what we(['’]re| are) )?not doing|how to read (this|the plan))\b|^((status|task|progress) )?((legend|key|notation)\s*(:|$)|format\s*:)|^task format$/i;
 const BACKGROUND =
   /^(notes?|overview|summary|background|context|references?|links|resources|goals?|objectives?|risks?|assumptions|constraints|(open )?questions|decisions|dependencies|prerequisites|tech(nology)? stack|architecture|files|file structure|table of contents|contents|glossary)\s*:?$/i;
 const CRITERIA =
   /^(acceptance( criteria| tests?)?|success criteria|definition of done|done when|ac|dod)\s*(?::\s*(.*))?$/is;
+const STATED_STATUSES = [
+  [/^(done|completed?|finished)\b/i, "done"],
+  [/^(cancell?ed|dropped)\b/i, "cancelled"],
+  [/^(blocked|deferred|on hold)(?! by (t|#|\d))\b/i, "blocked"],
+] as const;
 const DONE_MARK =
   /^[✅✔✓]\ufe0f?\s*|\s*(?:[✅✔✓]\ufe0f?(?:\s*\(?(?:done|completed?)\)?)?|[([](?:done|completed?)[)\]]|[-–—]\s(?:done|completed?))$/iu;
 
-/** Without bold marks, outside code. */
+/** Without bold marks, outside code and globs. All other marks stay as they were typed. */
 export function unbolded(text: string): string {
   return text.includes("**")
-    ? text.replace(/(`[^`]*`)|\*\*(?=\S)((?:`[^`]*`|[^*`]|\*(?!\*))+?)\*\*/g, "$1$2")
+    ? text.replace(/(`[^`]*`)|(?<![\w/])\*\*(?=[^\s/])((?:`[^`]*`|[^*`]|\*(?!\*))+?)(?<![\s/])\*\*/g, "$1$2")
     : text;
 }
 
@@ -46,7 +51,7 @@ export function plainName(name: string): string {
 }
 
 export function isTaskHeading(heading: string, orStep: boolean): boolean {
-  const { text } = headingState(heading);
+  const text = headingState(heading).text.replace(/^~~/, "");
   return TASK_HEADING.test(text) || (orStep && STEP_HEADING.test(text));
 }
 
@@ -64,6 +69,17 @@ export function isNotWork(heading: string): boolean {
 /** A list of these is not a list of tasks, unless its items have boxes. */
 export function isBackground(heading: string): boolean {
   return BACKGROUND.test(bare(heading));
+}
+
+/** "~~Old~~" and "T4 ~~Old~~ (dropped)" are. In "~~Redis~~ Use Postgres" only a word is. */
+export function isStruck(text: string): boolean {
+  return /^~~[^~]+~~\s*($|[-–—(:])/.test(nameOfItem(text)?.rest.trim() ?? text);
+}
+
+/** What a line such as "Status: done" says, where that is not open work. */
+export function statedStatus(line: string): "done" | "cancelled" | "blocked" | undefined {
+  const word = /^status:[^\p{L}]*(.*)/iu.exec(unbolded(line.slice(0, 200)))?.[1] ?? "";
+  return STATED_STATUSES.find(([pattern]) => pattern.test(word))?.[1];
 }
 
 export function isFinishedSection(heading: string): boolean {

@@ -47,7 +47,10 @@ function laterImport(task: Incoming, twin: Task, local: readonly Event[], histor
   // With no later time of its own it is only just newer than what it follows, and so loses to any edit.
   const follows = previous?.at ?? twin.createdAt;
   const at = task.unversioned || task.updatedAt === follows ? justAfter(follows) : task.updatedAt;
-  return [stateImport(task, values, at, history)];
+  // A tracker with no times can return to earlier values, and that is a change too.
+  return [
+    stateImport(task, values, at, history, task.unversioned && task.origin ? previous?.uid : undefined),
+  ];
 }
 
 /** A value that no event ever set was typed into the file. */
@@ -72,11 +75,17 @@ function handEdit(task: Incoming, own: readonly Event[], history: History): Even
   ];
 }
 
-function stateImport(task: Incoming, values: Record<string, unknown>, at: string, history: History): Event {
+function stateImport(
+  task: Incoming,
+  values: Record<string, unknown>,
+  at: string,
+  history: History,
+  version = task.unversioned ? "" : task.updatedAt,
+): Event {
   const changes: Changes = {};
   for (const field in values) if (values[field] !== null) changes[field] = { from: null, to: values[field] };
   const text = task.origin ? `From ${task.origin}` : null;
-  const seed = `${task.uid} ${task.unversioned ? "" : task.updatedAt} ${identityOf(task, values)}`;
+  const seed = `${task.uid} ${version} ${identityOf(task, values)}`;
   return history.explain(seed, { kind: "imported", at, taskId: task.id, text, changes });
 }
 

@@ -3,7 +3,7 @@ import type { Db } from "../../db/queries";
 import { refersToTasks } from "../../input/task-fields";
 import { recordFrom } from "../../lib/collections";
 import type { Skipped } from "../../lib/skip-list";
-import { HANDOFF_LISTS } from "../../model";
+import { HANDOFF_LISTS, STATES } from "../../model";
 import { type Bundle, KINDS, type Kind, type Progress, type Row, rowsOf } from "../bundle";
 import { RECORDED } from "../new-task";
 import { mapBlockers, mapReferences, type RecordKind } from "../references";
@@ -44,6 +44,8 @@ export function merge(options: {
   return connection.transaction(apply ? "write" : "read", () => {
     progress("Comparing");
     const localTasks = rowsOf(db, "tasks");
+    const open = new Set(localTasks.filter(({ status }) => STATES[status].active).map(({ uid }) => uid));
+    bundle.tasks = bundle.tasks.filter(({ uid, onlyIfOpenHere }) => !onlyIfOpenHere || open.has(uid));
     const matchings = matchAll(db, bundle, localTasks);
     renumber(bundle, matchings);
     const history = new History(db, bundle);

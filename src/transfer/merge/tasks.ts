@@ -5,7 +5,7 @@ import { hasReadiness, readinessAmong, readinessEvent } from "../../commands/tas
 import { ascending, unique } from "../../lib/collections";
 import { SkipList, type Skipped } from "../../lib/skip-list";
 import type { Records, Row } from "../bundle";
-import { holdBack, TASK_GROUPS } from "../new-task";
+import { holdWithDescendants, TASK_GROUPS } from "../new-task";
 import { explainNewTask, explainTwin } from "./explain";
 import type { History } from "./history";
 import { type Conflict, differs, reconcile } from "./reconcile";
@@ -77,14 +77,16 @@ function linkAbsent(local: readonly Task[], incoming: readonly Incoming[], skipp
     if (!idByUid.has(uid)) skipped.add(noun, "the other issue is in neither the file nor the queue", link);
     return idByUid.get(uid);
   };
+  const held = new Map<Task, string>();
   for (const task of incoming) {
     if (task.absentParent) task.parent = find("parent link", task.absentParent) ?? null;
     for (const blocker of task.absentBlockers ?? []) {
       const id = find("blocking link", blocker);
       if (id !== undefined) task.after = unique([...task.after, id]).sort(ascending);
-      else if (blocker.holds) holdBack(task, `It waits for an issue that was not imported: ${blocker.link}`);
+      else if (blocker.holds) held.set(task, `It waits for an issue that was not imported: ${blocker.link}`);
     }
   }
+  holdWithDescendants(held, incoming);
 }
 
 /** Returns `twin` itself when nothing changes. */

@@ -17,7 +17,7 @@ export interface TaskFile {
   body: string;
   /** How many earlier files had the same id and date. */
   repeat: number;
-  config: { project: string; prefix: string; first: string; last: string };
+  config: { project: string; prefix: string; first: string; statuses: string[] };
 }
 
 const FOLDERS = ["tasks", "completed", "drafts", "archive"] as const;
@@ -87,7 +87,7 @@ function readConfig(top: string): TaskFile["config"] {
     project,
     prefix: prefix.toLowerCase(),
     first: given.default_status ?? statuses[0] ?? "to_do",
-    last: statuses.at(-1) ?? "done",
+    statuses,
   };
 }
 
@@ -97,10 +97,11 @@ function textOf(path: string): string {
   return new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
 }
 
-/** Backlog.md itself accepts a bare @name, which YAML does not. */
+/** Backlog.md itself accepts a bare @name, which YAML does not; and as a number, the id 1.10 would be 1.1. */
 function parseYaml(text: string): Record<string, unknown> {
-  const quoted = text.replace(/^(?:assignee|reporter):.*(?:\n\s*-.*)*/gim, (people) =>
-    people.replace(/(?<=[\s[,])@[^\s,\]'"]+(?=\s*(?:[,\]]|$))/gm, '"$&"'),
+  const quoted = text.replace(
+    /^(?:assignee|reporter|id|dependencies|parent\w*):.*(?:\n\s*-.*)*/gim,
+    (field) => field.replace(/(?<=[\s[,])(?:@[^\s,\]'"]+|\d+\.\d+)(?=\s*(?:[,\]]|$))/gm, '"$&"'),
   );
   let fields: unknown;
   try {

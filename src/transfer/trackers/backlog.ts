@@ -4,9 +4,9 @@ import { checklistOf } from "../../input/checklist";
 import { ignored, listOf, needed } from "../../input/schema";
 import { time } from "../../input/time";
 import { anyText } from "../../input/values";
-import type { Priority, Status } from "../../model";
+import type { Status } from "../../model";
 import type { TaskFile } from "./backlog-folder";
-import { type Comment, headed, type Issue, type Tracker, word } from "./tracker";
+import { type Comment, headed, type Issue, PRIORITY_WORDS, skipStatus, type Tracker, word } from "./tracker";
 
 const STATUSES: [RegExp, Status][] = [
   [/^(to_?do|open|new|ready|pending|not_started)$/, "pending"],
@@ -15,11 +15,6 @@ const STATUSES: [RegExp, Status][] = [
   [/^(done|completed?|closed|finished)$/, "done"],
   [/^(cancell?ed|won_?t_(do|fix)|wontfix|rejected|obsolete)$/, "cancelled"],
 ];
-const PRIORITIES = new Map<string, Priority>([
-  ["critical", "urgent"],
-  ["high", "high"],
-  ["low", "low"],
-]);
 const HINT = "Expected a task of Backlog.md.";
 const CRITERIA = ["acceptance criteria", "definition of done"];
 const HEADING =
@@ -61,10 +56,12 @@ export const backlog: Tracker<typeof SHAPE> = {
         .replace(/(?<!\d)0+(?=\d)/g, "");
     const name = nameOf(needed(task.id, "id", HINT));
     const { status: written = config.first } = task;
-    // A project names its own columns, of which the first is where tasks start and the last where they end.
-    const known =
-      STATUSES.find(([pattern]) => pattern.test(written))?.[1] ??
-      (written === config.last ? "done" : written === config.first ? "pending" : undefined);
+    // A project names its own columns. Tasks start in the first, and end in the last unless another says "done".
+    const isLast =
+      written === config.statuses.at(-1) &&
+      written !== "blocked" &&
+      !config.statuses.some((column) => statusOf(column) === "done");
+    const known = statusOf(written) ?? (isLast ? "done" : written === config.first ? "pending" : undefined);
     const isClosed = known === "done" || known === "cancelled";
     const status = isClosed
       ? known
@@ -76,22 +73,18 @@ export const backlog: Tracker<typeof SHAPE> = {
             ? undefined
             : known;
     const isDraft = folder === "drafts" || written === "draft";
-    if (!status && !isDraft && written !== "blocked")
-      skip(
-        `status ${quote(written)}`,
-        "Pigeon has no such status, so the task is blocked until you release it",
-      );
+    if (!status && !isDraft && written !== "blocked") skipStatus(skip, written);
     const sections = sectionsOf(body);
     const after = (task.dependencies ?? []).map(nameOf);
     const parent = task.parent_task_id ?? task.parent;
     return {
       // The id of an archived task is given out again, and every project starts at 1.
-      key: `${name} ${task.created_date ?? config.project}${repeat > 0 ? ` (${repeat + 1})` : ""}`,
+      key: `${config.project} ${name} ${task.created_date}${repeat > 0 ? ` (${repeat + 1})` : ""}`,
       name,
       title: needed(task.title, "title", HINT),
       status: status ?? "pending",
       heldBecause: status ? undefined : isDraft ? "It is a draft" : `It is ${quote(written)} in Backlog.md`,
-      priority: PRIORITIES.get(task.priority ?? ""),
+      priority: PRIORITY_WORDS.get(task.priority ?? ""),
       assignees: task.assignee,
       labels: [...(task.labels ?? []), task.type, task.milestone].flatMap((label) => label ?? []),
       texts: [
@@ -115,6 +108,10 @@ export const backlog: Tracker<typeof SHAPE> = {
     };
   },
 };
+
+function statusOf(column: string): Status | undefined {
+  return STATUSES.find(([pattern]) => pattern.test(column))?.[1];
+}
 
 /** Between a section's markers, a heading is part of its text. */
 function sectionsOf(body: string): { heading: string; text: string }[] {

@@ -7,7 +7,17 @@ import { time } from "../../input/time";
 import { anyText, readNumber } from "../../input/values";
 import { keysOf } from "../../lib/collections";
 import type { Priority, Status } from "../../model";
-import { farTime, headed, holdDescendants, type Issue, notBefore, type Tracker, word } from "./tracker";
+import {
+  type Deleted,
+  farTime,
+  headed,
+  holdDescendants,
+  type Issue,
+  notBefore,
+  skipStatus,
+  type Tracker,
+  word,
+} from "./tracker";
 
 interface Bead extends Issue {
   isDeferred: boolean;
@@ -79,18 +89,11 @@ export const beads: Tracker<typeof SHAPE, Bead> = {
         : String(type).trim().toLowerCase() === "issue";
     return isIssue ? null : [type === undefined ? "header" : `${quote(type)} record`, "it is not an issue"];
   },
-  toIssue(issue, skip): Bead | null {
+  toIssue(issue, skip): Bead | Deleted {
     const { status = "open", priority = 2, dependencies = [], issue_type: type } = issue;
     const key = needed(issue.id, "id", HINT).trim();
-    if (status === "tombstone") {
-      skip("issue", "it was deleted");
-      return null;
-    }
-    if (!STATUSES.has(status) && !HOLDING_STATUSES.includes(status))
-      skip(
-        `status ${quote(status)}`,
-        "Pigeon has no such status, so the task is blocked until you release it",
-      );
+    if (status === "tombstone") return { deleted: key, updatedAt: issue.updated_at };
+    if (!STATUSES.has(status) && !HOLDING_STATUSES.includes(status)) skipStatus(skip, status);
     const linked = (...types: string[]): string[] =>
       dependencies.flatMap(
         ({ type = "blocks", depends_on_id: id }) => (types.includes(type) && id?.trim()) || [],

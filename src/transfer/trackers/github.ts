@@ -10,7 +10,7 @@ import { omittedFrom } from "../new-task";
 import { type Issue, type Tracker, word } from "./tracker";
 
 const HINT =
-  "Export with `gh issue list --state all --limit 9999 --json number,title,body,state,stateReason,url,labels,assignees,comments,createdAt,updatedAt,closedAt`.";
+  "Export with `gh issue list --state all --limit 9999 --json number,title,body,state,stateReason,url,labels,assignees,comments,blockedBy,parent,createdAt,updatedAt,closedAt`.";
 /** GitHub has no priority, but projects keep one in a label. */
 const PRIORITY_LABELS: [RegExp, Priority][] = [
   [/^(p0|urgent|critical)$/i, "urgent"],

@@ -11,8 +11,8 @@ import { EVERYBODY } from "../../model";
 import { type Bundle, emptyBundle, type Row } from "../bundle";
 import type { Placed } from "../json";
 import { madeUpEvent } from "../merge/history";
-import { completeTask, holdBack, type PartialTask } from "../new-task";
-import { AS_GIVEN, headed, type Issue, type Skip, type Tracker } from "./tracker";
+import { completeTask, holdBack, holdWithDescendants, omittedFrom, type PartialTask } from "../new-task";
+import { AS_GIVEN, type Deleted, headed, type Issue, type Skip, type Tracker } from "./tracker";
 
 /** Turns any tracker's records into tasks to merge. */
 
@@ -24,38 +24,37 @@ export function readTracker(
   now: string,
   skipped = new SkipList(),
 ): Bundle {
+  const { issues, deleted } = readIssues(tracker, records, skipped);
   // Oldest first, since that is the order in which tasks are claimed.
-  const ordered = readIssues(tracker, records, skipped).sort(
+  const ordered = issues.sort(
     (a, b) =>
       Number((a.createdAt ?? "") > (b.createdAt ?? "")) - Number((a.createdAt ?? "") < (b.createdAt ?? "")),
   );
-  tracker.relate?.(new Map(ordered.map((issue) => [issue.key, issue])));
+  tracker.relate?.(new Map(ordered.map((issue) => [issue.name ?? issue.key, issue])));
   const idOf = new Map<string, number>();
   // Where a name has been used again, links mean the latest that was not dropped.
   for (const [index, { key, name = key, status }] of ordered.entries())
     if (status !== "cancelled" || !idOf.has(name)) idOf.set(name, index + 1);
+  const uidOf = (key: string): string => stableUid(`${tracker.name} ${key}`);
   const bundle = emptyBundle();
   ordered.forEach((issue, index) => {
     const { key, name = key, parent } = issue;
     const absent = (other: string): { uid: string; link: string } => ({
-      uid: stableUid(`${tracker.name} ${other}`),
+      uid: uidOf(other),
       link: `${name} → ${other}`,
     });
-    const origin = `${tracker.name} ${key}`;
+    const origin = `${tracker.name} ${name}`;
     const links = {
       after: unique(issue.after.flatMap((other) => idOf.get(other) ?? [])).sort(ascending),
       absentBlockers: issue.after
-        .filter((other) => !idOf.has(other))
+        .filter((other) => !idOf.has(other) && !deleted.has(other))
         .map((other) => ({ ...absent(other), holds: issue.waitsEvenIfAbsent?.includes(other) ?? false })),
       parent: idOf.get(parent ?? ""),
       absentParent: parent === undefined || idOf.has(parent) ? undefined : absent(parent),
     };
     within(issue.place, () => {
       values.prerequisites.read(links.after);
-      const task = completeTask(
-        taskOf(issue, { id: index + 1, uid: stableUid(origin), origin, ...links }),
-        now,
-      );
+      const task = completeTask(taskOf(issue, { id: index + 1, uid: uidOf(key), origin, ...links }), now);
       if (issue.heldBecause) holdBack(task, issue.heldBecause);
       if ((issue.assignees?.length ?? 0) > 1)
         skipped.add("further assignee", "a task is for one name", issue.place);
@@ -65,11 +64,29 @@ export function readTracker(
     });
   });
   holdCycles(bundle.tasks, skipped);
+  for (const { deleted: key, updatedAt } of deleted.values()) {
+    if (idOf.has(key)) continue;
+    const omitted = omittedFrom((field) => field === "status");
+    const known = {
+      id: bundle.tasks.length + 1,
+      uid: uidOf(key),
+      title: key,
+      origin: `${tracker.name} ${key}`,
+    };
+    bundle.tasks.push(
+      completeTask({ ...known, status: "cancelled", updatedAt, omitted, onlyIfOpenHere: true }, now),
+    );
+  }
   return { ...bundle, skipped: skipped.list() };
 }
 
-function readIssues(tracker: Tracker, records: readonly Placed[], skipped: SkipList): PlacedIssue[] {
+function readIssues(
+  tracker: Tracker,
+  records: readonly Placed[],
+  skipped: SkipList,
+): { issues: PlacedIssue[]; deleted: Map<string, Deleted> } {
   const issues = new Map<string, PlacedIssue>();
+  const deleted = new Map<string, Deleted>();
   let current = "";
   const skip: Skip = (noun, why) => skipped.add(noun, why, current);
   const onUnknown = (key: string): void => skip(`field ${quote(key)}`, "Pigeon has no such field");
@@ -81,6 +98,11 @@ function readIssues(tracker: Tracker, records: readonly Placed[], skipped: SkipL
     const issue =
       !leftOut && within(place, () => tracker.toIssue(parse(schema, value), skip, value as object));
     if (!issue) continue;
+    if ("deleted" in issue) {
+      skip("record", "it was deleted; if it is open here, it is cancelled");
+      deleted.set(issue.deleted, issue);
+      continue;
+    }
     const twin = issues.get(issue.key);
     if (twin && twin.title !== issue.title)
       throw invalid(`${place}: ${issue.key} is already on ${twin.place}.`);
@@ -89,7 +111,7 @@ function readIssues(tracker: Tracker, records: readonly Placed[], skipped: SkipL
     if (!twin || (twin.updatedAt ?? "") <= (issue.updatedAt ?? ""))
       issues.set(issue.key, Object.assign(issue, { place }));
   }
-  return [...issues.values()];
+  return { issues: [...issues.values()], deleted };
 }
 
 /** What does not fit its field goes into the description. */
@@ -124,12 +146,15 @@ function taskOf(issue: Issue, placed: Omit<PartialTask, "title">): PartialTask {
 
 /** A link must be dropped from each cycle. That must not make ready what never could be at the source. */
 function holdCycles(tasks: Row<"tasks">[], skipped: SkipList): void {
-  if (linksClosingCycles({ nodes: tasks, field: "parent" }).length > 0) return;
-  for (const { id, other } of linksClosingCycles({ nodes: tasks, field: "after" })) {
+  // The merge drops these, and reports them.
+  const orphans = new Set(linksClosingCycles({ nodes: tasks, field: "parent" }).map(({ id }) => id));
+  const nodes = tasks.map((task) => (orphans.has(task.id) ? { ...task, parent: null } : task));
+  const held = new Map<Row<"tasks">, string>();
+  for (const { id, other } of linksClosingCycles({ nodes, field: "after" })) {
     const [task, blocker] = [tasks[id - 1] as Row<"tasks">, tasks[other - 1] as Row<"tasks">];
     // A parent waits for its own child all the same.
     if (blocker.status === "done" || blocker.parent === id) continue;
-    holdBack(task, `It is in a cycle with ${quote(blocker.title)}`);
+    held.set(task, `It is in a cycle with ${quote(blocker.title)}`);
     skipped.add(
       "prerequisite",
       "it would close a cycle",
@@ -137,6 +162,7 @@ function holdCycles(tasks: Row<"tasks">[], skipped: SkipList): void {
     );
     task.after = task.after.filter((prerequisite) => prerequisite !== other);
   }
+  holdWithDescendants(held, tasks);
 }
 
 function commentEvents(issue: Issue, task: Row<"tasks">): Row<"events">[] {

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { invalid, quote, within } from "../../errors";
+import { invalid, within } from "../../errors";
 import { checklistOf } from "../../input/checklist";
 import { plainKey } from "../../input/fields";
 import { expected, ignored, listOf, looseRecord, needed, parse } from "../../input/schema";
@@ -7,9 +7,17 @@ import { time } from "../../input/time";
 import { anyText } from "../../input/values";
 import { isRecord } from "../../lib/collections";
 import type { SkipList } from "../../lib/skip-list";
-import type { Priority, Status } from "../../model";
+import type { Status } from "../../model";
 import { type Placed, parseJson } from "../json";
-import { headed, holdDescendants, type Issue, type Tracker, word } from "./tracker";
+import {
+  headed,
+  holdDescendants,
+  type Issue,
+  PRIORITY_WORDS,
+  skipStatus,
+  type Tracker,
+  word,
+} from "./tracker";
 
 const HINT = "Expected Task Master's tasks.json.";
 const UNTAGGED = "master";
@@ -23,11 +31,6 @@ const STATUSES = new Map<string, Status>([
   ["cancelled", "cancelled"],
   ["canceled", "cancelled"],
 ]);
-const PRIORITIES = new Map<string, Priority>([
-  ["critical", "urgent"],
-  ["high", "high"],
-  ["low", "low"],
-]);
 
 /** Where `taskmasterRecords` found a task, since its own id is only unique beside its siblings. */
 interface Position {
@@ -36,8 +39,8 @@ interface Position {
   /** Such as "2" or "2.1". */
   path: string;
   parent?: string;
-  /** How many siblings before it had the same id. */
-  repeat: number;
+  /** Ids are moved and given out again, so a task is known by its title and those above it. */
+  identity: string;
 }
 
 const SHAPE = {
@@ -61,7 +64,7 @@ const SHAPE = {
 };
 
 const anyList = z.array(z.unknown(), expected("a list"));
-const holder = looseRecord({ optional: { id: anyText, tasks: anyList, subtasks: anyList } });
+const holder = looseRecord({ optional: { id: anyText, title: anyText, tasks: anyList, subtasks: anyList } });
 
 /** Every task and subtask of every tag. `project` keeps apart two projects' files in one queue. */
 export function taskmasterRecords(bytes: Uint8Array, project: string, skipped: SkipList): Placed[] {
@@ -76,20 +79,22 @@ export function taskmasterRecords(bytes: Uint8Array, project: string, skipped: S
     : Object.entries(isRecord(file) ? file : {});
   if (!tags.some(([, tag]) => tasksOf(tag))) throw invalid("it has no list of tasks.", HINT);
   const records: Placed[] = [];
-  const visit = (tasks: unknown[], tag: string | null, parent?: string): void => {
+  const visit = (tasks: unknown[], tag: string | null, parent?: string, above = ""): void => {
     const seen = new Map<string, number>();
     for (const [index, given] of tasks.entries()) {
       const value = typeof given === "string" ? { title: given } : given;
       const place = `${tag ?? "tasks"}, ${parent ? `subtask ${index + 1} of task ${parent}` : `record ${index + 1}`}`;
-      const { id = String(index + 1), subtasks = [] } = within(place, () => parse(holder, value));
+      const { id = String(index + 1), title = "", subtasks = [] } = within(place, () => parse(holder, value));
       const path = parent && !id.startsWith(`${parent}.`) ? `${parent}.${id.trim()}` : id.trim();
-      const repeat = seen.get(path) ?? 0;
-      seen.set(path, repeat + 1);
+      const words = title.trim().toLowerCase();
+      const repeat = seen.get(words) ?? 0;
+      seen.set(words, repeat + 1);
+      const identity = `${above}\n${repeat} ${words}`;
       records.push({
         place,
-        value: { ...(value as object), position: { project, tag, path, parent, repeat } },
+        value: { ...(value as object), position: { project, tag, path, parent, identity } },
       });
-      visit(subtasks, tag, path);
+      visit(subtasks, tag, path, identity);
     }
   };
   for (const [name, tag] of tags) {
@@ -104,24 +109,21 @@ export const taskmaster: Tracker<typeof SHAPE> = {
   name: "Task Master",
   shape: SHAPE,
   toIssue(task, skip): Issue {
-    const { project, tag, path, parent, repeat } = task.position as Position;
+    const { project, tag, path, parent, identity } = task.position as Position;
     const { status = "pending" } = task;
     const keyOf = (id: string): string => `${project}${(tag ?? UNTAGGED).toLowerCase()} ${id}`;
-    if (!STATUSES.has(status) && status !== "deferred" && status !== "blocked")
-      skip(
-        `status ${quote(status)}`,
-        "Pigeon has no such status, so the task is blocked until you release it",
-      );
+    if (!STATUSES.has(status) && status !== "deferred" && status !== "blocked") skipStatus(skip, status);
     // A subtask's bare number names a sibling.
     const after = (task.dependencies ?? []).map((id) =>
       keyOf(parent && !id.includes(".") ? `${parent}.${id.trim()}` : id.trim()),
     );
     return {
-      key: keyOf(path) + (repeat > 0 ? ` (${repeat + 1})` : ""),
+      key: keyOf(identity),
+      name: keyOf(path),
       title: needed(task.title, "title", HINT),
       status: STATUSES.get(status) ?? "pending",
       heldBecause: STATUSES.has(status) ? undefined : `It is ${status} in Task Master`,
-      priority: task.priority === undefined ? undefined : (PRIORITIES.get(task.priority) ?? "normal"),
+      priority: task.priority === undefined ? undefined : (PRIORITY_WORDS.get(task.priority) ?? "normal"),
       assignees: task.assignee ? [task.assignee] : [],
       labels: [...(tag ? [tag] : []), ...(task.tags ?? [])],
       texts: [task.description, headed("Details", task.details), headed("Test strategy", task.testStrategy)],

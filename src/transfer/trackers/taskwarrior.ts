@@ -3,7 +3,7 @@ import { ignored, listOf, looseRecord, needed } from "../../input/schema";
 import { time } from "../../input/time";
 import { anyText } from "../../input/values";
 import type { Priority } from "../../model";
-import { farTime, type Issue, notBefore, type Tracker } from "./tracker";
+import { type Deleted, farTime, type Issue, notBefore, type Tracker } from "./tracker";
 
 const HINT = "Expected the output of `task export`.";
 const PRIORITIES = new Map<string, Priority>([
@@ -36,13 +36,11 @@ const SHAPE = {
 export const taskwarrior: Tracker<typeof SHAPE> = {
   name: "Taskwarrior",
   shape: SHAPE,
-  toIssue(task, skip): Issue | null {
+  toIssue(task, skip): Issue | Deleted | null {
     const key = needed(task.uuid, "uuid", HINT);
-    if (task.status === "deleted" || task.status === "recurring") {
-      skip(
-        "task",
-        task.status === "deleted" ? "it was deleted" : "it is only the template of a recurring task",
-      );
+    if (task.status === "deleted") return { deleted: key, updatedAt: task.modified ?? task.end };
+    if (task.status === "recurring") {
+      skip("task", "it is only the template of a recurring task");
       return null;
     }
     const done = task.status === "completed";

@@ -1,7 +1,9 @@
+import { quote } from "../../errors";
 import type { Checked } from "../../input/checklist";
 import { text } from "../../input/fields";
 import type { Loose, Shape } from "../../input/schema";
 import { time } from "../../input/time";
+import type { Priority } from "../../model";
 import type { PartialTask } from "../new-task";
 
 /** What a tracker's reader provides. `read.ts` does the rest. */
@@ -45,6 +47,12 @@ export interface Issue extends Pick<PartialTask, "title" | (typeof AS_GIVEN)[num
   waitsEvenIfAbsent?: string[];
 }
 
+/** What is left of an issue that was deleted. It matters only where an earlier import brought that issue. */
+export interface Deleted {
+  deleted: string;
+  updatedAt?: string;
+}
+
 export type Skip = (noun: string, why: string) => void;
 
 export interface Tracker<Keys extends Shape = Shape, Read extends Issue = Issue> {
@@ -54,9 +62,19 @@ export interface Tracker<Keys extends Shape = Shape, Read extends Issue = Issue>
   /** For a record that is no issue at all, and so need not have that shape: what it is, and why it is left out. */
   leavesOut?(written: Record<string, unknown>): [noun: string, why: string] | null;
   /** Null for a record that it has skipped. `written` still has the keys that are null or blank. */
-  toIssue(record: Loose<Keys>, skip: Skip, written: object): Read | null;
-  /** Applies the rules that need more than one issue. */
+  toIssue(record: Loose<Keys>, skip: Skip, written: object): Read | Deleted | null;
+  /** Applies the rules that need more than one issue. They come by what links call them. */
   relate?(issues: ReadonlyMap<string, Read>): void;
+}
+
+export const PRIORITY_WORDS = new Map<string, Priority>([
+  ["critical", "urgent"],
+  ["high", "high"],
+  ["low", "low"],
+]);
+
+export function skipStatus(skip: Skip, status: string): void {
+  skip(`status ${quote(status)}`, "Pigeon has no such status, so the task is blocked until you release it");
 }
 
 export function headed(heading: string, text?: string): string | undefined {
