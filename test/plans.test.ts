@@ -200,7 +200,12 @@ test.each(Object.keys(SHAPES))(
     expect(clean.tasks).toMatchObject(tasks);
     expect(clean.skipped.map(({ what }) => /× (.*?) \(/.exec(what)[1])).toEqual(skipped);
     expect(added(`\ufeff${text.replaceAll("\n", "\r\n")}\r\n\r\n`).tasks).toMatchObject(tasks);
-    for (const variant of [text.toUpperCase(), text.toLowerCase(), text.replaceAll("\n\n", "\n\n \n\n")])
+    for (const variant of [
+      text.toUpperCase(),
+      text.toLowerCase(),
+      text.replaceAll(" ", "\u00a0"),
+      text.replaceAll("\n\n", "\n\n \n\n"),
+    ])
       expect(structure(added(variant))).toEqual(structure(clean));
   },
 );

@@ -39,7 +39,11 @@ const parser = new MarkdownIt({ html: true }).disable([
 ]);
 
 export function readBlocks(source: string): { lines: string[]; blocks: Block[] } {
-  const text = source.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+  // Text copied from a terminal or a web page has marks that would hide its structure.
+  const text = Bun.stripANSI(source)
+    .replace(/^\ufeff/, "")
+    .replaceAll("\u00a0", " ")
+    .replace(/\r\n?/g, "\n");
   const lines = text.split("\n");
   lines.fill("", 0, frontMatterLength(lines));
   const root: Block = { kind: "list", start: 0, end: lines.length, text: "", children: [] };

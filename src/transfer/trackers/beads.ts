@@ -84,9 +84,7 @@ export const beads: Tracker<typeof SHAPE, Bead> = {
     const marks = Object.keys(written).filter((key) => key.startsWith("_"));
     const type = written[marks.find((key) => key.toLowerCase() === "_type") ?? "_type"];
     const isIssue =
-      type === undefined
-        ? marks.length === 0 || "title" in written
-        : String(type).trim().toLowerCase() === "issue";
+      type === undefined ? marks.length === 0 || "title" in written : word.read(String(type)) === "issue";
     return isIssue ? null : [type === undefined ? "header" : `${quote(type)} record`, "it is not an issue"];
   },
   toIssue(issue, skip): Bead | Deleted {

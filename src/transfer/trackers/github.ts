@@ -75,6 +75,7 @@ const SHAPE = {
   // The REST API gives only their number.
   comments: z.union([
     z.number(),
+    z.pipe(z.string(), z.coerce.number()),
     nodes(looseRecord({ optional: { author: person, body: anyText, createdAt: time } })),
   ]),
   blockedBy: nodes(
