@@ -36,7 +36,14 @@ async function proveMainJob(route: string, pigeon: string[], installEnv: Env): P
   const board = await startServer([...pigeon, "board", "--no-open", "--json"], project);
   match(await (await fetch(new URL("/board.js", board.url))).text(), /Add task/);
   await stop(board.child);
-  deepStrictEqual(run(["status"]).counts, { pending: 0, claimed: 0, blocked: 0, done: 1 });
+  deepStrictEqual(run(["status"]).counts, {
+    pending: 0,
+    claimed: 0,
+    blocked: 0,
+    review: 0,
+    done: 1,
+    cancelled: 0,
+  });
   console.log(`ok  ${route}`);
 }
 
