@@ -5,7 +5,7 @@ import { BINARY, mustRun, ROOT, scratchFolder } from "../scratch";
 import { startServer, stop } from "../servers";
 import { againstFloor, floorTrials } from "./against-floor";
 import { interleave, millis, peakMemory, printTable, ROUNDS, ratio, type Trial, WARM_UP } from "./measure";
-import { type Project, seededProject, words } from "./seed";
+import { emptyProject, type Project, seededProject, words } from "./seed";
 
 export const SIZES = [100, 10_000, 100_000];
 export const SIZE_HEADINGS = SIZES.map((size) => size.toLocaleString("en"));
@@ -64,8 +64,13 @@ export async function benchBaseline(): Promise<void> {
     return [build, copy] as const;
   });
   for (const done of SIZES) {
+    // The builds may differ in their schema, so each makes its own queue.
+    const snapshot = join(scratchFolder(), "snapshot.json");
+    mustRun([BINARY, "snapshot", "export", "--file", snapshot], seededProject({ done, pending: ACTIVE }));
     for (const [build, pigeon] of builds) {
-      const own = trialsOf(pigeon, seededProject({ done, pending: ACTIVE }), done);
+      const project = emptyProject();
+      mustRun([pigeon, "snapshot", "import", "--file", snapshot], project);
+      const own = trialsOf(pigeon, project, done);
       for (const [name, trial] of Object.entries(own)) trials[`${name} ${done} ${build}`] = trial;
     }
   }
