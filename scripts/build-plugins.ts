@@ -14,12 +14,16 @@ export const embeddedPage: BunPlugin = {
   },
 };
 
-/** Leaves out what only `serve`, `board` and `mcp` load. */
-export const withoutServers: BunPlugin = {
-  name: "without servers",
+/** Leaves out the large parts that everyday commands never run. `bin/pigeon.js` lists the words that need them. */
+export const everydayOnly: BunPlugin = {
+  name: "everyday only",
   setup(build): void {
     build.onLoad({ filter: /src[/\\](server|board|mcp)[/\\](serve|server|assets)\.ts$/ }, () => ({
       contents: "",
+      loader: "js",
+    }));
+    build.onLoad({ filter: /node_modules[/\\](markdown-it|@decimalturn)[/\\]/ }, () => ({
+      contents: "module.exports = {};",
       loader: "js",
     }));
   },

@@ -1,6 +1,6 @@
 import { cpSync, rmSync } from "node:fs";
 import { extname, join } from "node:path";
-import { embeddedPage, MAIN, withoutServers } from "./build-plugins";
+import { embeddedPage, everydayOnly, MAIN } from "./build-plugins";
 import { BINARY, mustRun, ROOT } from "./scratch";
 
 /** Compiles to machine code, which works only for the platform that it runs on. */
@@ -33,7 +33,7 @@ async function nameRelease(): Promise<void> {
 export async function buildPackage(): Promise<void> {
   const outdir = join(ROOT, "dist", "package");
   rmSync(outdir, { recursive: true, force: true });
-  for (const [name, plugin] of Object.entries({ core: withoutServers, full: embeddedPage })) {
+  for (const [name, plugin] of Object.entries({ core: everydayOnly, full: embeddedPage })) {
     await Bun.build({
       entrypoints: [MAIN],
       outdir,

@@ -26,7 +26,11 @@ async function proveMainJob(route: string, pigeon: string[], installEnv: Env): P
     JSON.parse(mustRun([...pigeon, ...args, "--json"], { cwd, env: { ...project.env, ...more } }));
 
   deepStrictEqual(run(["whoami"]).by, null);
-  run(["add", "Try Pigeon"]);
+  // The package has a second bundle for some commands, and help loads them all.
+  run(["--help"]);
+  writeFileSync(join(cwd, "plan.md"), "- [ ] Try Pigeon\n");
+  run(["add", "--file", "plan.md"]);
+  deepStrictEqual(run(["setup", "codex", "--dry-run"]).leftAlone, []);
   const server = await startServer([...pigeon, "serve", "--port", "0", "--json"], project);
   run(["claim", "--by", "smoke"], { PIGEON_URL: server.url });
   await stop(server.child);
