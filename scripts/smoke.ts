@@ -30,7 +30,7 @@ async function proveMainJob(route: string, pigeon: string[], installEnv: Env): P
   run(["--help"]);
   writeFileSync(join(cwd, "plan.md"), "- [ ] Try Pigeon\n");
   run(["add", "--file", "plan.md"]);
-  deepStrictEqual(run(["setup", "codex", "--dry-run"]).leftAlone, []);
+  deepStrictEqual(run(["setup", "codex", "--dry-run"], { HOME: scratchFolder() }).leftAlone, []);
   const server = await startServer([...pigeon, "serve", "--port", "0", "--json"], project);
   run(["claim", "--by", "smoke"], { PIGEON_URL: server.url });
   await stop(server.child);
