@@ -32,6 +32,14 @@ export function ascending(a: number, b: number): number {
   return a - b;
 }
 
+/** A comparer by a text of each item, in code units, so that it is the same in every locale. */
+export function byText<T>(textOf: (item: T) => string): (a: T, b: T) => number {
+  return (a, b) => {
+    const [first, second] = [textOf(a), textOf(b)];
+    return Number(first > second) - Number(first < second);
+  };
+}
+
 export function subset<T, Key extends keyof T & string>(record: T, keys: readonly Key[]): Pick<T, Key> {
   return recordFrom(keys, (key) => record[key]) as Pick<T, Key>;
 }

@@ -2,7 +2,7 @@ import { and, desc, inArray, isNotNull } from "drizzle-orm";
 import { type SessionRow, sessions } from "../../db/schema/sessions";
 import { tasks } from "../../db/schema/tasks";
 import { timeBefore } from "../../input/time";
-import { subset } from "../../lib/collections";
+import { byText, subset } from "../../lib/collections";
 import { HELD_STATUSES, type Task } from "../../model";
 import { defineOperation } from "../operation";
 import { type SessionState, sessionStates } from "../sessions";
@@ -73,6 +73,6 @@ export const listAgents = defineOperation({
       });
     }
     const rank = ({ state, name }: Agent): string => `${ORDER.indexOf(state)} ${name}`;
-    return { agents: agents.sort((a, b) => Number(rank(a) > rank(b)) - Number(rank(a) < rank(b))) };
+    return { agents: agents.sort(byText(rank)) };
   },
 });

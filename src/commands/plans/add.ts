@@ -105,26 +105,20 @@ function draft(call: Call): Omit<AddedPlan, "tasks"> & { tasks: TaskRow[]; origi
   if (inOrder) chain({ planned, statusAt });
 
   const rows = planned.flatMap(({ line, ...task }, index): TaskRow | [] => {
-    const { id, reworded } = known.get(index) ?? { id: ids[index] as number };
+    const id = ids[index] as number;
     const old = present.get(id);
     if (old) {
       const after = task.after
         .filter((place) => STATES[statusAt(place) ?? "done"].active)
         .map((place) => ids[place] as number);
       for (const noun of [
-        ...(reworded ? ["new wording"] : []),
+        ...(known.get(index)?.reworded ? ["new wording"] : []),
         ...unapplied({ old, now: { ...task, after } }),
       ])
         skipped.add(noun, "its task is already here, and stays as it is", `#${id} on line ${line}`);
       return [];
     }
-    const links = {
-      parent: task.parent === null ? outer.parent : (ids[task.parent] as number),
-      after: [
-        ...task.after.map((place) => ids[place] as number),
-        ...(task.parent === null ? outer.after : []),
-      ],
-    };
+    const inherited = task.parent === null ? outer.after : [];
     return within(`Line ${line}`, () =>
       newTaskRow({
         now,
@@ -133,8 +127,8 @@ function draft(call: Call): Omit<AddedPlan, "tasks"> & { tasks: TaskRow[]; origi
         ...task,
         description: task.description ?? description,
         labels: values.labels.read([...task.labels, ...labels]),
-        parent: links.parent,
-        after: values.taskIds.read(links.after),
+        parent: task.parent === null ? outer.parent : (ids[task.parent] as number),
+        after: values.taskIds.read([...task.after.map((place) => ids[place] as number), ...inherited]),
       }),
     );
   });
@@ -172,8 +166,9 @@ function chain(options: { planned: PlannedTask[]; statusAt: (index: number) => S
 /** Drops the links that would close a cycle, and works out what each new task waits for. */
 function settleLinks({ db, rows, skipped }: { db: Db; rows: TaskRow[]; skipped: SkipList }): void {
   const all = new Map(rows.map((row) => [row.id, row]));
+  const oldParents = parentsOutside(rows);
   // Only through a parent that was already here can the new tasks close a cycle with the old.
-  const mayMeetOld = parentsOutside(rows).length > 0 && rows.some(({ after }) => after.length > 0);
+  const mayMeetOld = oldParents.length > 0 && rows.some(({ after }) => after.length > 0);
   const linked = [...(mayMeetOld ? linkedTasks(db) : []), ...rows];
   // Ordered by id, so that it is the same link in a preview and in the run itself.
   const nodes = linked.map(({ id, after, parent }) => ({ id, after, parent, uid: String(id).padStart(16) }));
@@ -183,7 +178,7 @@ function settleLinks({ db, rows, skipped }: { db: Db; rows: TaskRow[]; skipped: 
     skipped.add("prerequisite", "it would close a cycle", describeLink(link));
   }
   const load = (id: number): unknown => all.has(id) || all.set(id, findTaskRow({ db, id }));
-  const ancestors = parentsOutside(rows).flatMap((id) => [id, ...ancestorIds({ db, id })]);
+  const ancestors = oldParents.flatMap((id) => [id, ...ancestorIds({ db, id })]);
   ancestors.forEach(load);
   for (const { after } of [...all.values()]) after.forEach(load);
   const readiness = readinessAmong(all);

@@ -5,6 +5,7 @@ import { type Message, messages } from "../../db/schema/messages";
 import { tasks } from "../../db/schema/tasks";
 import { optional } from "../../input/fields";
 import * as values from "../../input/values";
+import { byText } from "../../lib/collections";
 import type { Task } from "../../model";
 import { newestActivity } from "../events/activity";
 import { selectMessages } from "../messages/rows";
@@ -56,7 +57,7 @@ export const showTask = defineOperation({
     return {
       task,
       // By time, since a merge appends older events.
-      history: items.sort((a, b) => Number(a.at > b.at) - Number(a.at < b.at)),
+      history: items.sort(byText(({ at }) => at)),
       more: more || children.more || tied.more,
       commits: context.db.select().from(commits).where(eq(commits.taskId, task.id)).orderBy(commits.id).all(),
       prerequisites: tasksById({ ...context, ids: task.after }),

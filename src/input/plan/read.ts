@@ -42,13 +42,12 @@ export function readPlan(source: string, skipped: SkipList): PlannedTask[] {
     return labels.get(heading) ?? [];
   };
   const code = codeLines(blocks);
-  const proseOf = (task: Outlined): string[] =>
-    (bodies.get(task) ?? []).filter((line) => !code.has(line)).map((line) => lines[line] ?? "");
-  const tasks = outline.tasks.map((task): PlannedTask => {
+  const prose = outline.tasks.map((task) =>
+    (bodies.get(task) ?? []).filter((line) => !code.has(line)).map((line) => lines[line] ?? ""),
+  );
+  const tasks = outline.tasks.map((task, index): PlannedTask => {
     const body = descriptionOf({ own: bodies.get(task) ?? [], lines, code, steps: outline.stepLines });
-    const stated = proseOf(task)
-      .map((line) => statedStatus(withoutMarker(line)))
-      .find(Boolean);
+    const stated = prose[index]?.map((line) => statedStatus(withoutMarker(line))).find(Boolean);
     const isDropped = outline.style !== "lines" && isStruck(task.text);
     const parent = task.parent && (places.get(task.parent) ?? null);
     return {
@@ -63,11 +62,8 @@ export function readPlan(source: string, skipped: SkipList): PlannedTask[] {
     };
   });
   const numbering = new Numbering(tasks, outline.tasks, skipped);
-  for (const [index, task] of outline.tasks.entries())
-    numbering.follow(index, [
-      ...referencesIn(tasks[index]?.title ?? "", true),
-      ...referencesBeneath(proseOf(task)),
-    ]);
+  for (const [index, task] of tasks.entries())
+    numbering.follow(index, [...referencesIn(task.title, true), ...referencesBeneath(prose[index] ?? [])]);
   for (const line of bodies.get(undefined) ?? [])
     if (!code.has(line) && numbering.followStatement(withoutMarker(lines[line] ?? "")))
       outline.owners[line] = "used";

@@ -44,8 +44,7 @@ export function merge(options: {
   return connection.transaction(apply ? "write" : "read", () => {
     progress("Comparing");
     const localTasks = rowsOf(db, "tasks");
-    const open = new Set(localTasks.filter(({ status }) => STATES[status].active).map(({ uid }) => uid));
-    bundle.tasks = bundle.tasks.filter(({ uid, onlyIfOpenHere }) => !onlyIfOpenHere || open.has(uid));
+    dropNeedlessDeletions(bundle, localTasks);
     const matchings = matchAll(db, bundle, localTasks);
     renumber(bundle, matchings);
     const history = new History(db, bundle);
@@ -88,6 +87,12 @@ export function merge(options: {
       skipped: [...bundle.skipped, ...tasks.skipped],
     };
   });
+}
+
+function dropNeedlessDeletions(bundle: Bundle, localTasks: readonly Row<"tasks">[]): void {
+  if (!bundle.tasks.some(({ onlyIfOpenHere }) => onlyIfOpenHere)) return;
+  const open = new Set(localTasks.filter(({ status }) => STATES[status].active).map(({ uid }) => uid));
+  bundle.tasks = bundle.tasks.filter(({ uid, onlyIfOpenHere }) => !onlyIfOpenHere || open.has(uid));
 }
 
 function matchAll(db: Db, bundle: Bundle, localTasks: Row<"tasks">[]): Matchings {

@@ -5,7 +5,7 @@ import { planFrom } from "../../input/checklist";
 import { looseRecord, parse } from "../../input/schema";
 import * as values from "../../input/values";
 import { clip } from "../../lib/clip";
-import { ascending, isRecord, subset, unique } from "../../lib/collections";
+import { ascending, byText, isRecord, subset, unique } from "../../lib/collections";
 import { SkipList } from "../../lib/skip-list";
 import { EVERYBODY } from "../../model";
 import { type Bundle, emptyBundle, type Row } from "../bundle";
@@ -26,10 +26,7 @@ export function readTracker(
 ): Bundle {
   const { issues, deleted } = readIssues(tracker, records, skipped);
   // Oldest first, since that is the order in which tasks are claimed.
-  const ordered = issues.sort(
-    (a, b) =>
-      Number((a.createdAt ?? "") > (b.createdAt ?? "")) - Number((a.createdAt ?? "") < (b.createdAt ?? "")),
-  );
+  const ordered = issues.sort(byText(({ createdAt = "" }) => createdAt));
   tracker.relate?.(new Map(ordered.map((issue) => [issue.name ?? issue.key, issue])));
   const idOf = new Map<string, number>();
   // Where a name has been used again, links mean the latest that was not dropped.
