@@ -6,7 +6,8 @@ CREATE TABLE `sessions` (
 	`branch` text,
 	`lastActiveAt` text NOT NULL,
 	`endedAt` text,
-	`heardUpTo` integer
+	`heardUpTo` integer,
+	`toldOf` text
 );
 --> statement-breakpoint
 DROP INDEX `tasks_active`;--> statement-breakpoint
@@ -22,10 +23,12 @@ ALTER TABLE `tasks` ADD `cancelledAt` text;--> statement-breakpoint
 ALTER TABLE `tasks` ADD `session` text;--> statement-breakpoint
 ALTER TABLE `tasks` ADD `worktree` text;--> statement-breakpoint
 ALTER TABLE `tasks` ADD `branch` text;--> statement-breakpoint
+ALTER TABLE `tasks` ADD `paths` text DEFAULT '' NOT NULL;--> statement-breakpoint
 ALTER TABLE `tasks` ADD `description` text;--> statement-breakpoint
-CREATE INDEX `tasks_offered` ON `tasks` (`status`,`waitingFor`,`assignee`) WHERE status = 'pending' and waitingFor = '[]' and childrenOpen = 0;--> statement-breakpoint
-CREATE INDEX `tasks_offered_urgent` ON `tasks` (`status`,`waitingFor`,`assignee`,case priority when 'urgent' then 0 when 'high' then 1 when 'normal' then 2 else 3 end) WHERE status = 'pending' and waitingFor = '[]' and childrenOpen = 0;--> statement-breakpoint
+CREATE INDEX `tasks_offered` ON `tasks` (`status`,`waitingFor`,`assignee`,`id`,`paths`) WHERE status = 'pending' and waitingFor = '[]' and childrenOpen = 0;--> statement-breakpoint
+CREATE INDEX `tasks_offered_urgent` ON `tasks` (`status`,`waitingFor`,`assignee`,case priority when 'urgent' then 0 when 'high' then 1 when 'normal' then 2 else 3 end,`id`,`paths`) WHERE status = 'pending' and waitingFor = '[]' and childrenOpen = 0;--> statement-breakpoint
 CREATE INDEX `tasks_blocked` ON `tasks` (`status`,`id`,`blockedBy`,`claimedBy`) WHERE status = 'blocked';--> statement-breakpoint
+CREATE INDEX `tasks_paths` ON `tasks` (`status`,`paths`) WHERE paths <> '';--> statement-breakpoint
 CREATE INDEX `tasks_assigned` ON `tasks` (`assignee`,`status`) WHERE assignee is not null;--> statement-breakpoint
 CREATE INDEX `tasks_children` ON `tasks` (`parent`,`status`) WHERE parent is not null;--> statement-breakpoint
 CREATE INDEX `tasks_active` ON `tasks` (`id`) WHERE status <> 'done' and status <> 'cancelled';--> statement-breakpoint

@@ -100,6 +100,8 @@ export interface Task {
   branch: string | null;
   blockedBy: string | null;
   labels: string[];
+  /** The files, folders and globs that it works in, from the project's top. */
+  paths: string[];
   /** What the task is. The note says how it stands. */
   description: string | null;
   note: string | null;

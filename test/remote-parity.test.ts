@@ -119,6 +119,10 @@ test.each([[[]], [["--json"]]])(
       await p.start("setup", "claude").ended;
       const replies = [await hookOf(p, "claude", "SessionStart")];
       await p.start("message", "add", "@claude hello").ended;
+      await p.start("add", "Busy", "--paths", "src", "--for", "ana").ended;
+      await p.start("claim", "--by", "ana").ended;
+      const edit = { tool_name: "Write", tool_input: { file_path: "src/a.ts" } };
+      replies.push(await hookOf(p, "claude", "PostToolUse", edit));
       for (const event of ["PostToolUse", "SessionEnd"]) replies.push(await hookOf(p, "claude", event));
       return comparable([
         replies,

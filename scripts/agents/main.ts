@@ -121,6 +121,18 @@ async function runScenario(name: AgentName, top: string, programs: string): Prom
   ok(second.seen.length === 5 && second.seen[4]?.includes("the wombat has eaten"), "It was not held.");
   passed("news that comes as it stops holds it once");
 
+  run("pigeon", "add", "Brush the numbat");
+  run("pigeon", "update", "1", "--paths", "src");
+  const edit = { write: join(top, "two", "src", "quokka.ts") };
+  const editor = startAgent(name, inTree("two"), [{ shell: "pigeon claim" }, edit, edit]);
+  const edits = await editor.ended;
+  deepEqual(JSON.parse(run("pigeon", "show", "3", "--json")).task.paths, ["src/quokka.ts"], edits);
+  deepEqual(
+    editor.seen.map((request) => request.split("belongs to task #1").length - 1),
+    [0, 0, 1, 1],
+  );
+  passed("an edited file joins the agent's task, and it is told once whose task that file is in");
+
   const rival = startAgent(name, inTree("one"), [{ shell: "pigeon done 1" }]);
   await rival.ended;
   ok(rival.seen[1]?.includes("another session that is still running"), "It finished the first one's task.");

@@ -1,7 +1,9 @@
 /** A model server on loopback that answers from a script, in the dialect of whichever agent calls it. */
 
-/** Runs a shell command, calls one of Pigeon's MCP tools, or ends the turn with a text. */
-export type Action = { shell: string } | { tool: string; input: object } | { say: string };
+/** Runs a shell command, calls one of Pigeon's MCP tools, writes a file with the agent's own tool, or ends the turn with a text. */
+export type Action =
+  { shell: string } | { tool: string; input: object } | { write: string } | { say: string };
+type Call = { name: string; input: object };
 export type Step = Action | (() => Action | Promise<Action>);
 
 export interface ScriptedModel {
@@ -55,12 +57,12 @@ function anthropic(action: Action, id: string): Event[] {
           {
             type: "tool_use",
             id,
-            name: "shell" in action ? "Bash" : `mcp__pigeon__${action.tool}`,
+            name: claudeCall(action).name,
             input: {},
           },
           {
             type: "input_json_delta",
-            partial_json: JSON.stringify("shell" in action ? { command: action.shell } : action.input),
+            partial_json: JSON.stringify(claudeCall(action).input),
           },
         ];
   return [
@@ -76,24 +78,43 @@ function anthropic(action: Action, id: string): Event[] {
   ];
 }
 
+function claudeCall(action: Exclude<Action, { say: string }>): Call {
+  if ("shell" in action) return { name: "Bash", input: { command: action.shell } };
+  if ("write" in action) return { name: "Write", input: { file_path: action.write, content: "text" } };
+  return { name: `mcp__pigeon__${action.tool}`, input: action.input };
+}
+
+function geminiCall(action: Exclude<Action, { say: string }>): Call {
+  if ("shell" in action) return { name: "run_shell_command", input: { command: action.shell } };
+  if ("write" in action) return { name: "write_file", input: { file_path: action.write, content: "text" } };
+  return { name: `mcp_pigeon_${action.tool}`, input: action.input };
+}
+
 function openAi(action: Action, id: string): Event[] {
   const item =
     "say" in action
       ? { type: "message", role: "assistant", content: [{ type: "output_text", text: action.say }] }
-      : "shell" in action
+      : "write" in action
         ? {
-            type: "function_call",
+            type: "custom_tool_call",
             call_id: id,
-            name: "exec_command",
-            arguments: JSON.stringify({ cmd: action.shell, login: false }),
+            name: "apply_patch",
+            input: `*** Begin Patch\n*** Add File: ${action.write}\n+text\n*** End Patch\n`,
           }
-        : {
-            type: "function_call",
-            call_id: id,
-            namespace: "mcp__pigeon",
-            name: action.tool,
-            arguments: JSON.stringify(action.input),
-          };
+        : "shell" in action
+          ? {
+              type: "function_call",
+              call_id: id,
+              name: "exec_command",
+              arguments: JSON.stringify({ cmd: action.shell, login: false }),
+            }
+          : {
+              type: "function_call",
+              call_id: id,
+              namespace: "mcp__pigeon",
+              name: action.tool,
+              arguments: JSON.stringify(action.input),
+            };
   return [
     { type: "response.created", response: { id } },
     { type: "response.output_item.done", item },
@@ -105,8 +126,6 @@ function google(action: Action): Event[] {
   const part =
     "say" in action
       ? { text: action.say }
-      : "shell" in action
-        ? { functionCall: { name: "run_shell_command", args: { command: action.shell } } }
-        : { functionCall: { name: `mcp_pigeon_${action.tool}`, args: action.input } };
+      : { functionCall: { name: geminiCall(action).name, args: geminiCall(action).input } };
   return [{ candidates: [{ content: { role: "model", parts: [part] }, finishReason: "STOP" }] }];
 }

@@ -16,18 +16,20 @@ export interface AgentSession {
 const PACKAGES = ["@anthropic-ai/claude-code", "@openai/codex", "@google/gemini-cli"];
 
 /** Each flag stands for a yes that a person would give at a prompt. None widens a sandbox. */
-const LAUNCH: Record<AgentName, (url: string) => { args: string[]; env: Env }> = {
+const LAUNCH: Record<AgentName, (url: string, edits: boolean) => { args: string[]; env: Env }> = {
   claude: (url) => ({
-    args: ["-p", "go", "--allowedTools", "Bash", "mcp__pigeon"],
+    args: ["-p", "go", "--allowedTools", "Bash", "Write", "mcp__pigeon"],
     env: {
       ANTHROPIC_BASE_URL: url,
       ANTHROPIC_API_KEY: "none",
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     },
   }),
-  codex: (url) => ({
+  codex: (url, edits) => ({
     args: [
-      ...["exec", "--sandbox", "workspace-write", "--dangerously-bypass-hook-trust", "--model", "scripted"],
+      ...["exec", "--sandbox", "workspace-write", "--dangerously-bypass-hook-trust"],
+      // Codex offers its editing tool only to a model that it knows, and MCP tools directly only to one that it does not.
+      ...["--model", edits ? "gpt-5.5" : "scripted"],
       ...[
         "-c",
         'model_provider="scripted"',
@@ -62,7 +64,10 @@ export function installAgents(folder: string): string {
 
 export function startAgent(name: AgentName, place: { cwd: string; env: Env }, steps: Step[]): AgentSession {
   const model = scriptedModel(steps);
-  const { args, env } = LAUNCH[name](model.url);
+  const { args, env } = LAUNCH[name](
+    model.url,
+    steps.some((step) => "write" in step),
+  );
   // A group of its own, since npm's launchers put the agent in a second process.
   const child = Bun.spawn([name, ...args], {
     cwd: place.cwd,

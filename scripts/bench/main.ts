@@ -7,6 +7,7 @@ import { benchBaseline, benchEveryday, benchRoutes, benchWorktree } from "./ever
 import { benchFormats } from "./formats";
 import { benchLive } from "./live";
 import { benchMessages } from "./messages";
+import { benchOverlaps } from "./overlaps";
 import { benchPlanning } from "./planning";
 import { benchRemote } from "./remote";
 import { benchSessions } from "./sessions";
@@ -23,6 +24,7 @@ const SUITES: Record<string, () => Promise<void>> = {
   calls: benchCalls,
   messages: benchMessages,
   swarm: benchSwarm,
+  overlaps: benchOverlaps,
   planning: benchPlanning,
   agents: benchAgents,
   sessions: benchSessions,

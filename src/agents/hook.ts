@@ -9,13 +9,12 @@ import { lockWait } from "../db/connection";
 import { canComeBack } from "../db/spare";
 import { hasBytes, ifPossible } from "../lib/file-system";
 import type { AgentName } from "../model";
+import { editedFiles, type HookEvent } from "./edited-files";
 
 /** The agent waits for its hook, so the lock is waited for only briefly, and everything gives up in time. */
 const LOCK_WAIT_MS = 250;
 const GIVE_UP_MS = 800;
 const PATIENCE = { timeoutMs: LOCK_WAIT_MS };
-
-type HookEvent = Record<string, unknown>;
 
 /** Sets what the hook will say. It may be changed until the time is up. */
 type Say = (text: string | null) => void;
@@ -32,8 +31,7 @@ export async function answerHook(
     const event: HookEvent = JSON.parse(json.trim());
     const hookEventName = String(event.hook_event_name);
     const moment = AGENTS[agent].hookEvents[hookEventName];
-    // What a subagent is told never reaches the agent that holds the task.
-    if (!moment || event.agent_id || event.stop_hook_active) return;
+    if (!moment || (event.agent_id && moment !== "tool") || event.stop_hook_active) return;
     return respond({ name: agent, event, moment, onlyIfSetUp }, (text) => {
       const saying =
         moment === "stop"
@@ -62,7 +60,14 @@ async function respond(
     if (!remoteOf(settings) && !hasBytes(db.value) && !canComeBack(filesOf(settings))) return;
     const [client, by] = [await session.acting(), settings.by.value as string];
     if (moment === "end") await client.call(endSession, {}, PATIENCE);
-    else await (moment === "start" ? giveBrief : giveNews)(client, by, say);
+    else if (moment === "start") await giveBrief(client, by, say);
+    else {
+      const warning = moment === "tool" ? await warnOfEdits(client, by, event) : null;
+      say(warning);
+      // What a subagent is told never reaches the agent that holds the task.
+      if (!event.agent_id)
+        await giveNews(client, by, (news) => say([warning, news].filter(Boolean).join("\n")));
+    }
   } finally {
     session.close();
   }
@@ -77,6 +82,21 @@ async function giveBrief(client: Client, by: string, say: Say): Promise<void> {
   const brief = await client.call(briefMe, { by });
   say(briefContext(brief, by));
   await client.call(startSession, { by, cursor: brief.cursor }, PATIENCE);
+}
+
+/** Adds the edited files to the agent's task. The warning is worth having even when that cannot be done. */
+async function warnOfEdits(client: Client, by: string, event: HookEvent): Promise<string | null> {
+  const files = editedFiles(event);
+  if (files.length === 0) return null;
+  const [{ noteEdits, peekEdits }, { collisionContext }] = await Promise.all([
+    import("../commands/agents/edits"),
+    import("./context"),
+  ]);
+  const input = { by, files, subagent: event.agent_id ? String(event.agent_id) : undefined };
+  const found = await client.call(peekEdits, input);
+  if (found.collisions.length === 0 && !found.widened) return null;
+  const noted = await client.call(noteEdits, input, PATIENCE).catch(() => found);
+  return collisionContext(noted.collisions);
 }
 
 async function giveNews(client: Client, by: string, say: Say): Promise<void> {

@@ -2,8 +2,9 @@ import { type ArgDef, type ArgsDef, type CommandDef, defineCommand, type Resolva
 import { Session } from "../client/session";
 import type { Operation } from "../commands/operation";
 import { detectAgent } from "../config/agent";
+import { fromProjectTop } from "../config/project-paths";
 import type { Settings } from "../config/settings";
-import { messageOf, PigeonError } from "../errors";
+import { messageOf, PigeonError, within } from "../errors";
 import { type Field, type Fields, flagOf, isList, optional, type Parsed, toggle } from "../input/fields";
 import { toJson } from "../lib/json";
 import { shellWord } from "../lib/shell-word";
@@ -64,6 +65,10 @@ export function command<F extends Fields>(
       const words = piped
         ? await (await import("./input-file")).withStdin(args as Words, fields)
         : (args as Words);
+      for (const [key, { value }] of Object.entries<Field>(fields)) {
+        const [flag, typed] = [flagOf(fields, key), value.inProject && words[flagOf(fields, key)]];
+        if (typed) words[flag] = within(`--${flag}`, () => fromProjectTop(typed, process.cwd()));
+      }
       data.args = parseWords(words, fields, positional);
     },
     async run({ data }): Promise<number> {

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { dirname, relative } from "node:path";
+import { filesOfPlan } from "../client/plan-files";
 import type { Session } from "../client/session";
 import { addTasks, type planFields, previewTasks } from "../commands/plans/add";
 import { projectKey } from "../config/connections";
@@ -17,7 +18,8 @@ export async function addPlan(
 ): Promise<Report> {
   const { file, dryRun = false, ...details } = args;
   const list = new TextDecoder().decode(await readInputFile(file));
-  const input = { ...details, list, source: sourceOf(file, session.settings()) };
+  const source = sourceOf(file, session.settings());
+  const input = { ...details, list, source, files: filesOfPlan(list).filter((name) => name !== source) };
   const data = await (dryRun ? session.call(previewTasks, input) : session.call(addTasks, input));
   return { data: { ...data, applied: !dryRun }, lines: (screen) => addedPlanLines(data, dryRun, screen) };
 }

@@ -121,3 +121,7 @@ export function noteClaim({ by, ...context }: Context & { by?: string | null }):
 export function updateOwnSession({ db, caller, values }: Context & { values: Partial<SessionRow> }): void {
   if (caller.session) db.update(sessions).set(values).where(eq(sessions.id, caller.session.id)).run();
 }
+
+export function ownSession({ db, caller }: Context): SessionRow | undefined {
+  return caller.session && findSession({ db, id: caller.session.id });
+}

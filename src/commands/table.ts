@@ -1,3 +1,4 @@
+import { noteEdits, peekEdits } from "./agents/edits";
 import { endSession, lastHeard, peekNews, startSession, takeNews } from "./agents/hooks";
 import { listAgents } from "./agents/who";
 import { listChanges, markAnnounced } from "./changes/changes";
@@ -72,7 +73,7 @@ export const CATEGORIES = {
       projectRules,
     ],
     ...[listChanges, markAnnounced, storeHandoff, linkCommits, oldestTaskTime, rebuildDerived],
-    ...[peekNews, takeNews, startSession, endSession, lastHeard, deleteHandoff],
+    ...[peekNews, takeNews, peekEdits, noteEdits, startSession, endSession, lastHeard, deleteHandoff],
   ],
 };
 

@@ -16,6 +16,8 @@ export interface Value<Out = unknown, In = unknown> {
   options?: readonly string[];
   /** A text that may run to pages, so a command line can give it on stdin. */
   long?: true;
+  /** Paths from the project's top. A surface on the caller's machine first works them out from those typed. */
+  inProject?: true;
   /** Normalises a value or throws an error that names the cause. Its result is valid input again. */
   read(value: In): Out;
 }
@@ -108,8 +110,8 @@ export interface Field<V extends Value = Value, Required extends boolean = boole
   flag?: string;
   /** What a blank value stands for, where it clears something. */
   blank?: string;
-  /** What it is, for surfaces that fill it in or rename it: who acts, which task, or a file to read. */
-  role?: "caller" | "task" | "source";
+  /** What it is, for surfaces that fill it in or rename it: who acts, which task, a file to read, or a plan's files. */
+  role?: "caller" | "task" | "source" | "files";
 }
 
 export type Fields = Record<string, Field>;

@@ -1,6 +1,7 @@
 import { keysOf, recordFrom, withoutUndefined } from "../lib/collections";
 import { type Plan, STATUSES, type Task } from "../model";
 import { choice, type Field, optional, type Value } from "./fields";
+import { projectPaths } from "./paths";
 import { time } from "./time";
 import * as values from "./values";
 
@@ -66,6 +67,8 @@ export const TASK_FIELDS = {
                   edit: { label: "Priority", about: "low, normal, high or urgent" } },
   labels:       { holds: "words", value: values.labels, blank: [], merge: "alone", search: 2, column: { caption: "labels", minWidth: 12 },
                   edit: { label: "Labels, comma-separated", about: "Comma-separated labels", blank: "none" } },
+  paths:        { holds: "words", value: projectPaths, blank: [], merge: "alone", search: null, column: { caption: "paths", minWidth: 16 },
+                  edit: { label: "Paths, comma-separated", about: "Files, folders or globs that it works in", blank: "none" } },
   after:        { holds: "taskIds", value: values.taskIds, blank: [], merge: "alone", search: null, column: { caption: "after" },
                   edit: { label: "After tasks, such as 3, 4", about: "Tasks that must be done first", blank: "none", value: values.prerequisites } },
   parent:       { holds: "taskId", value: values.taskNumber, blank: null, merge: "alone", search: null, column: { caption: "part of" },

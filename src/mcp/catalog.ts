@@ -17,6 +17,7 @@ import { choice, optional, required, text, type Value } from "../input/fields";
 import { expected } from "../input/schema";
 import { EDITABLE } from "../input/task-fields";
 import { didYouMean } from "../lib/suggest";
+import { HANDOFF_LISTS } from "../model";
 import { briefLines } from "../output/brief";
 import { UNSTYLED } from "../output/screen";
 import { notify } from "../output/stream";
@@ -92,12 +93,14 @@ export const ESSENTIAL: readonly Tool[] = [
   }),
   toTool(saveHandoff, {
     description: "Call last in every session. Links commits and returns a resume prompt; moves no card.",
+    undescribed: HANDOFF_LISTS.map(([list]) => list),
   }),
-  toTool(addTask, { name: "createCard", needsIntent: true }),
+  toTool(addTask, { name: "createCard", undescribed: ["url", "labels"], needsIntent: true }),
   toTool(updateTask, {
     name: "updateCard",
-    description: "Edit the fields that createCard takes. A blank clears one.",
-    undescribed: EDITABLE,
+    description:
+      "Edit the fields that createCard takes. A blank clears one; add and remove keep the rest of a list.",
+    undescribed: [...EDITABLE, ...Object.keys(updateTask.input).filter((key) => /^(add|remove)/.test(key))],
     needsIntent: true,
   }),
   toTool(moveTask, { name: "moveCard", needsIntent: true }),

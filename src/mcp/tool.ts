@@ -1,8 +1,10 @@
 import * as z from "zod/mini";
 import { named } from "../client/identity";
+import { filesOfPlan } from "../client/plan-files";
 import type { Routine } from "../client/routines/routine";
 import type { Client } from "../commands/client";
 import type { Operation } from "../commands/operation";
+import { fromProjectTop, projectTop } from "../config/project-paths";
 import { lockWait } from "../db/connection";
 import { invalid, quote, within } from "../errors";
 import {
@@ -59,7 +61,7 @@ export function toTool(
   const acts = source.input.by?.role === "caller";
   const fields: Fields = {};
   for (const [key, field] of Object.entries<Field>(source.input)) {
-    if (key === "by" && acts) continue;
+    if ((key === "by" && acts) || field.role === "files") continue;
     const name = key === "id" && isCard ? "cardId" : key;
     // The list of tools is sent with every request, so it does not explain what needs no explaining.
     const isPlain = name === "cardId" || overrides.undescribed?.includes(key);
@@ -83,7 +85,8 @@ export function toTool(
     fields,
     run(params, caller): Promise<object> {
       const { cardId, ...parsed } = params;
-      const input = { ...parsed, ...(isCard && { id: cardId }) };
+      const files = source.input.files?.role === "files" && { files: filesOfPlan(String(parsed.list)) };
+      const input = { ...parsed, ...files, ...(isCard && { id: cardId }) };
       if ("timeout" in fields) return once({ ...input, timeout: parsed.timeout ?? WAIT_MS.usual }, caller);
       return "offset" in fields
         ? onePage(parsed, (limit) => once({ ...input, limit }, caller))
@@ -121,9 +124,17 @@ function asMeant(fields: Fields, params: unknown): unknown {
   if (!isRecord(params)) return params;
   const meant = Object.entries(params).map(([key, given]) => [
     key,
-    within(key, () => unquoted(fields[key]?.value, given)),
+    within(key, () => located(fields[key]?.value, unquoted(fields[key]?.value, given))),
   ]);
   return Object.fromEntries(meant.filter(([, given]) => given !== null));
+}
+
+/** A model cannot know the server's folder, so its relative paths start at the project's top. */
+function located(value: Value | undefined, given: unknown): unknown {
+  const typed = [given].flat();
+  return value?.inProject && typed.every((path) => typeof path === "string")
+    ? fromProjectTop(typed, projectTop())
+    : given;
 }
 
 function unquoted(value: Value | undefined, given: unknown): unknown {

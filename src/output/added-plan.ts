@@ -53,6 +53,7 @@ function treeLines(tasks: readonly Task[], screen: Screen): string[] {
       task.after.length > 0 && `after ${idList(task.after)}`,
       ...progressOf(task),
       task.labels.length > 0 && `labels: ${task.labels.join(", ")}`,
+      task.paths.length > 0 && `paths: ${task.paths.join(", ")}`,
     ].filter(Boolean);
     const text = oneLine(task.title + (remarks.length > 0 ? `  (${remarks.join("; ")})` : ""));
     return bullets(

@@ -1,7 +1,8 @@
-import type { Agent } from "../commands/agents/who";
+import { type Agent, MOST_OVERLAPS } from "../commands/agents/who";
 import type { SessionState } from "../commands/sessions";
+import { overlapLines } from "./overlaps";
 import type { Screen, Tone } from "./screen";
-import { bullets, flow, oneLine, wrap } from "./text";
+import { bullets, flow, hang, oneLine, wrap } from "./text";
 import { when } from "./time";
 
 const TONES: Record<SessionState, Tone> = { running: "green", gone: "magenta", unknown: "dim" };
@@ -18,11 +19,11 @@ export function agentLines(agents: readonly Agent[], screen: Screen): string[] {
     ].flatMap((fact) => (fact ? wrap(oneLine(fact), width).map(style.dim) : []));
     return [
       ...flow([style.bold(oneLine(name)), style[TONES[state]](state), ...facts], "  ", width),
-      ...bullets(
-        claims.map(({ id, title, status }) => oneLine(`#${id} ${title} (${status})`)),
-        "  ",
-        width,
-      ),
+      ...claims.flatMap(({ id, title, status, overlaps = [] }) => [
+        ...bullets([oneLine(`#${id} ${title} (${status})`)], "  ", width),
+        ...hang("    ", overlapLines(overlaps, { ...screen, width: width - 4 })),
+        ...(overlaps.length < MOST_OVERLAPS ? [] : [`    and perhaps more: pigeon show ${id}`]),
+      ]),
     ];
   });
   return lines.length > 0 ? lines : ["Nobody is working."];

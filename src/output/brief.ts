@@ -1,4 +1,5 @@
 import type { Brief, BriefChange, BriefTask, Some } from "../commands/handoffs/brief";
+import { describeOverlap } from "../commands/tasks/overlaps";
 import { clip } from "../lib/clip";
 import { statusesInUse } from "../model";
 import { verbOf } from "./activity";
@@ -85,7 +86,9 @@ function render(brief: Brief, reader: string | null, screen: Screen, budget: Bud
     : heading("No handoff yet");
   const candidates = brief.next.map((next) => {
     const whose = next.status === "claimed" ? "yours" : next.assignee ? "for you" : "ready";
-    const line = task(next, `${whose}, ${next.priority}`);
+    const line =
+      task(next, `${whose}, ${next.priority}`) +
+      (next.overlaps ? `, overlaps ${short(describeOverlap(next.overlaps), 0.6)}` : "");
     return next.gone ? `${line}, from a session that is gone: resume with pigeon claim ${next.id}` : line;
   });
   const named = brief.otherHandoffs.items.slice(0, budget.names);
@@ -123,6 +126,12 @@ function render(brief: Brief, reader: string | null, screen: Screen, budget: Bud
       "list --status blocked",
     ),
     ...section("To review", brief.review, (item) => task(item, name(item.claimedBy)), "list --status review"),
+    ...section(
+      "Overlapping paths",
+      brief.overlaps,
+      (item) => `#${item.id} (${name(item.claimedBy)}) overlaps ${short(describeOverlap(item.with))}`,
+      "who",
+    ),
     ...heading("Work on next"),
     ...(candidates.length > 0 ? candidates : ["Nothing is ready."]).flatMap(body),
     ...section(

@@ -21,6 +21,7 @@ export function cellText(task: Task, column: Column, screen: Screen): string {
   if (column === "status") return statusText(task);
   const value = task[column];
   if (holdsOf(column) === "taskIds") return idList(value as number[]);
+  if (column === "paths") return oneLine(task.paths.join(", "));
   if (value === null) return "";
   if (holdsOf(column) === "taskId") return `#${value}`;
   return holdsOf(column) === "time" ? when(String(value), screen.now) : oneLine(String(value));

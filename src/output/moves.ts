@@ -4,8 +4,10 @@ import type { Claimed } from "../commands/tasks/claims";
 import { COLUMNS } from "../config/keys";
 import { clip } from "../lib/clip";
 import { MOVES, type MoveName, STATES, type Task } from "../model";
+import { firstOverlapLines } from "./overlaps";
 import type { Screen } from "./screen";
 import { planLines } from "./task-detail";
+import { details } from "./task-table";
 import { headline, proseLines } from "./tasks";
 import { bullets, oneLine, section, wrap } from "./text";
 
@@ -35,13 +37,15 @@ export function movedLines(move: MoveName, moved: Moved & Partial<Cancelled>, sc
 
 /** The worker gets what it needs to start, without a second call. */
 export function claimedLines(
-  { task, partOf, comments = [], moreComments }: Claimed,
+  { task, overlaps, partOf, comments = [], moreComments }: Claimed,
   screen: Screen,
 ): string[] {
   const said = comments.map(({ by, text }) => `${by ?? "anonymous"}: ${text}`);
   const earlier = moreComments ? [`Earlier ones: pigeon show ${task.id}`] : [];
   return [
     ...headline(MOVES.claim.past, task, screen),
+    ...firstOverlapLines(task.id, overlaps, screen),
+    ...details(task, ["paths"], screen, screen.width),
     ...(task.url ? [screen.style.blue(oneLine(task.url))] : []),
     ...proseLines(task, COLUMNS, screen.width),
     ...(partOf ? parentLines(partOf, screen) : []),

@@ -5,6 +5,7 @@ import { PLAN_LISTS, type Plan, planItems, type Task } from "../model";
 import { commitLines } from "./commits";
 import { taskHistory } from "./history";
 import { messageList } from "./messages";
+import { overlapLines } from "./overlaps";
 import { childProgress, PLAN_HEADINGS, planProgress } from "./remarks";
 import type { Screen } from "./screen";
 import { taskGrid } from "./task-table";
@@ -12,7 +13,7 @@ import { taskBlock } from "./tasks";
 import { bullets, section } from "./text";
 
 export function taskDetail(
-  { task, history, prerequisites, dependents, partOf, children, messages, commits }: TaskDetail,
+  { task, history, prerequisites, dependents, partOf, children, messages, commits, overlaps }: TaskDetail,
   screen: Screen,
 ): string[] {
   const columns = [
@@ -35,6 +36,7 @@ export function taskDetail(
   };
   return [
     ...taskBlock(task, shown, screen),
+    ...overlapLines(overlaps, screen),
     ...planLines(task.plan, screen),
     ...Object.entries(sections).flatMap(([heading, lines]) => section(heading, lines, screen.style)),
   ];

@@ -17,7 +17,7 @@ export type Row<K extends Kind> = (typeof TABLES)[K]["$inferSelect"];
 export const KINDS = keysOf(TABLES);
 
 /** What is known about a record beyond its columns. */
-export interface Provenance {
+export type Provenance = {
   /** Its uid was made from its content, so it may also match a record that has the same content. */
   anonymous?: boolean;
   /** The source gave no creation time, or no time of last change; the present stands in. */
@@ -34,7 +34,7 @@ export interface Provenance {
   number?: number;
   /** Such as "Beads bd-12". */
   origin?: string;
-}
+};
 
 /** Rows to merge, from any source. Their ids mean something only within the bundle. */
 export type Records = { [K in Kind]: (Row<K> & Provenance)[] };

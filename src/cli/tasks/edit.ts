@@ -4,6 +4,7 @@ import { planCard } from "../../commands/tasks/plan";
 import { invalid } from "../../errors";
 import { optional, toggle } from "../../input/fields";
 import * as values from "../../input/values";
+import { firstOverlapLines } from "../../output/overlaps";
 import { progressOf } from "../../output/remarks";
 import { headline } from "../../output/tasks";
 import { flow, oneLine, wrap } from "../../output/text";
@@ -16,6 +17,7 @@ export const add = command({
     'pigeon add "Fix the flaky login test"',
     'pigeon add "Ship 1.2" --url https://example.com/pr/7 --priority high --labels release,npm --after 3,4',
     'pigeon add "Hash the tokens" --description "Use argon2id" --parent 2 --for codex',
+    'pigeon add "Rotate the keys" --paths "src/auth,docs/*.md"',
     "pigeon add --file plan.md --labels v2 --dry-run",
   ],
   fields: {
@@ -57,7 +59,10 @@ export const update = command({
       session,
       operation: updateTask,
       args,
-      lines: ({ task }, screen) => headline("Updated", task, screen),
+      lines: ({ task, overlaps = [] }, screen) => [
+        ...headline("Updated", task, screen),
+        ...firstOverlapLines(task.id, overlaps, screen),
+      ],
     }),
 });
 

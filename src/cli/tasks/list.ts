@@ -25,6 +25,7 @@ export const list = command({
   examples: [
     "pigeon list",
     "pigeon list --status pending,blocked --label docs --limit 10",
+    "pigeon list --path src/auth/login.ts",
     "pigeon list --all --columns id,uid,status,title --output table",
   ],
   fields: listFields,

@@ -21,6 +21,7 @@ export const claim = command({
   examples: [
     "pigeon claim --by codex",
     'pigeon claim 8 --by claude --intent "I know this parser"',
+    "pigeon claim --no-overlap --wait",
     "pigeon claim --label docs --order priority --wait --timeout 60000",
   ],
   fields: {

@@ -1,7 +1,6 @@
 import type { Client, Patience } from "../../commands/client";
 import { queueStatus } from "../../commands/queue/status";
-import type { Moved } from "../../commands/tasks/apply-move";
-import { claimTask, undoClaim } from "../../commands/tasks/claims";
+import { type Claimed, claimTask, undoClaim } from "../../commands/tasks/claims";
 import { showTask } from "../../commands/tasks/show";
 import { PigeonError } from "../../errors";
 import type { Parsed } from "../../input/fields";
@@ -20,7 +19,7 @@ export const claimWhenReady = defineRoutine({
     client,
     input: { timeout: timeoutMs = Number.POSITIVE_INFINITY, ...claim },
     signal,
-  }): Promise<Moved> {
+  }): Promise<Claimed> {
     const deadline = performance.now() + timeoutMs;
     let { cursor } = await client.call(queueStatus, {});
     for (;;) {
@@ -54,7 +53,7 @@ async function tryClaim(
   client: Client,
   claim: Parsed<typeof claimTask.input>,
   patience: Patience,
-): Promise<Moved | null> {
+): Promise<Claimed | null> {
   try {
     return await client.call(claimTask, claim, patience);
   } catch (error) {
@@ -66,7 +65,7 @@ async function tryClaim(
   }
 }
 
-async function unlessAborted(client: Client, claimed: Moved, signal?: AbortSignal): Promise<Moved> {
+async function unlessAborted(client: Client, claimed: Claimed, signal?: AbortSignal): Promise<Claimed> {
   // A signal that came while the claim was being written is handled only on the next turn of the loop.
   await pause(1);
   if (!signal?.aborted) return claimed;

@@ -28,7 +28,7 @@ import { currentCursor } from "../events/activity";
 import { lists, mentioning, writtenByOthers } from "../messages/filters";
 import { selectMessages } from "../messages/rows";
 import { type Context, defineOperation } from "../operation";
-import { claimingSessions, findSession, runsElsewhere, stateOf, updateOwnSession } from "../sessions";
+import { claimingSessions, ownSession, runsElsewhere, stateOf, updateOwnSession } from "../sessions";
 
 /** What an agent's hooks do to the queue. Their bookkeeping writes no event, so it wakes nobody. */
 
@@ -123,10 +123,6 @@ export const lastHeard = defineOperation({
     );
   },
 });
-
-function ownSession({ db, caller }: Context): SessionRow | undefined {
-  return caller.session && findSession({ db, id: caller.session.id });
-}
 
 function newsFor(options: Context & { own?: SessionRow; by: string }): News {
   const { db, own } = options;

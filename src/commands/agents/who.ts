@@ -6,19 +6,22 @@ import { byText, subset } from "../../lib/collections";
 import { HELD_STATUSES, type Task } from "../../model";
 import { defineOperation } from "../operation";
 import { type SessionState, sessionStates } from "../sessions";
+import { Occupancy, type Overlap } from "../tasks/overlaps";
 import { selectTasks } from "../tasks/rows";
 
 export interface Agent {
   name: string;
   state: SessionState;
   /** What it holds: claimed, blocked or in review. */
-  claims: Pick<Task, "id" | "title" | "status">[];
+  claims: (Pick<Task, "id" | "title" | "status"> & { overlaps?: Overlap[] })[];
   session: string | null;
   worktree: string | null;
   branch: string | null;
   lastActiveAt: string;
 }
 
+/** For each claim. `show` has the rest. */
+export const MOST_OVERLAPS = 5;
 const RECENT = "24h";
 const ORDER: SessionState[] = ["running", "unknown", "gone"];
 
@@ -42,6 +45,11 @@ export const listAgents = defineOperation({
       ...context,
       where: and(inArray(tasks.status, HELD_STATUSES), isNotNull(tasks.claimedBy)),
     });
+    const occupancy = held.some(({ paths }) => paths.length > 0) ? new Occupancy(context) : null;
+    const toClaim = (task: Task): Agent["claims"][number] => {
+      const overlaps = occupancy?.overlapping(task, MOST_OVERLAPS) ?? [];
+      return { ...subset(task, ["id", "title", "status"]), ...(overlaps.length > 0 && { overlaps }) };
+    };
     const agents = Array.from(
       Map.groupBy(held, (task) => `${task.session} ${task.claimedBy}`).values(),
       (claims): Agent => {
@@ -50,7 +58,7 @@ export const listAgents = defineOperation({
         return {
           name: latest.claimedBy as string,
           state: stateOfId(latest.session),
-          claims: claims.map((task) => subset(task, ["id", "title", "status"])),
+          claims: claims.map(toClaim),
           session: latest.session,
           ...subset(row ?? latest, ["worktree", "branch"]),
           lastActiveAt: row?.lastActiveAt ?? latest.updatedAt,

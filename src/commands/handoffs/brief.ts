@@ -21,7 +21,9 @@ import { queueStatus } from "../queue/status";
 import { claimingSessions, goneClaims } from "../sessions";
 import { namesDoneTasks } from "../tasks/blockers";
 import { reasonSentBack } from "../tasks/moves";
-import { idleSince, offeredTasks, ordering, selectTasks, staleSince } from "../tasks/rows";
+import { clearTasks, offeredTasks } from "../tasks/offers";
+import { callerAsHolder, type Holder, Occupancy, type Overlap } from "../tasks/overlaps";
+import { idleSince, ordering, selectTasks, staleSince } from "../tasks/rows";
 import { lastHandoff, latestOfEach, newestHandoffs, undeleted } from "./handoffs";
 
 /** The first few of `total`. */
@@ -59,10 +61,12 @@ export interface Brief {
   since: number;
   /** The newest of each sort: moves, new tasks, comments, commits and edits. */
   changes: Some<BriefChange>;
-  next: BriefTask[];
+  next: (BriefTask & { overlaps?: Overlap })[];
   /** The caller's claims that came back from review, each with the reason as its note. */
   sentBack: Some<BriefTask>;
   canGoOn: Some<BriefTask>;
+  /** Held tasks that are in the paths of somebody else's, the caller's first. */
+  overlaps: Some<{ id: number; claimedBy: string | null; with: Overlap }>;
   /** What others have submitted. */
   review: Some<BriefTask>;
   blockers: Some<BriefTask>;
@@ -126,6 +130,7 @@ export const briefMe = defineOperation({
     const mentions = unread
       ? selectMessages({ db, where: unread, orderBy: desc(messages.id), limit: FEW })
       : [];
+    const occupancy = new Occupancy(context);
     return {
       handoff: handoff ? toBriefHandoff({ ...context, handoff }) : null,
       newerHandoffs: counted(
@@ -136,7 +141,8 @@ export const briefMe = defineOperation({
       otherHandoffs: { items: authors.slice(0, AUTHORS), total: authors.length },
       since,
       changes: sampleChanges({ ...context, since, cursor }),
-      next: candidates({ ...context, by: input.by }).map(toBriefTask),
+      next: candidates({ ...context, by: input.by, occupancy }),
+      overlaps: overlapsAmongHeld({ ...context, by: input.by, occupancy }),
       sentBack: {
         ...sentBack,
         items: sentBack.items.map((task) => abridge({ ...task, note: reasonSentBack({ db, id: task.id }) })),
@@ -167,10 +173,10 @@ export const briefMe = defineOperation({
   },
 });
 
-/** The caller's own claims, then ready work. */
-function candidates(options: Context & { by?: string }): Task[] {
+/** The caller's own claims, then ready work, of which that in others' paths comes last. */
+function candidates(options: Context & { by?: string; occupancy: Occupancy }): Brief["next"] {
   const best = { ...options, orderBy: ordering("priority"), limit: CANDIDATES };
-  const { by, caller } = options;
+  const { by, caller, occupancy } = options;
   // What another running session holds under the same name is not the caller's to work on.
   const others = caller.session
     ? claimingSessions({ ...options, state: "running" }).filter((id) => id !== caller.session?.id)
@@ -179,7 +185,28 @@ function candidates(options: Context & { by?: string }): Task[] {
   const own = by
     ? selectTasks({ ...best, where: and(eq(tasks.status, "claimed"), eq(tasks.claimedBy, by), notTheirs) })
     : [];
-  return [...own, ...offeredTasks(best)].slice(0, CANDIDATES);
+  const holder = callerAsHolder(options);
+  const isTaken = occupancy.takenFrom(holder);
+  const offered = offeredTasks(best);
+  const overlapping = offered.filter(({ paths }) => paths.some(isTaken));
+  const ready = overlapping.length > 0 ? [...clearTasks({ ...best, isTaken }), ...overlapping] : offered;
+  return [...own, ...ready].slice(0, CANDIDATES).map((task) => {
+    const [overlap] =
+      task.status === "pending" ? occupancy.overlapping({ ...holder, paths: task.paths }, 1) : [];
+    return { ...toBriefTask(task), ...(overlap && { overlaps: abridge(overlap) }) };
+  });
+}
+
+/** A pair is named once. */
+function overlapsAmongHeld(options: Context & { by?: string; occupancy: Occupancy }): Brief["overlaps"] {
+  const { occupancy } = options;
+  const isOwn = (task: Holder): number => Number(occupancy.isHeldBy(task, callerAsHolder(options)));
+  const named = new Map<number, Brief["overlaps"]["items"][number]>();
+  for (const task of occupancy.tasks.toSorted((a, b) => isOwn(b) - isOwn(a))) {
+    const other = occupancy.overlapping(task, FEW).find(({ id }) => named.get(id)?.with.id !== task.id);
+    if (other) named.set(task.id, { id: task.id, claimedBy: task.claimedBy, with: other });
+  }
+  return { items: [...named.values()].slice(0, FEW), total: named.size };
 }
 
 /** Takes from each sort in turn, so that fifty new tasks cannot crowd out one move. */

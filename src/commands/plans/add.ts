@@ -3,7 +3,8 @@ import type { Db } from "../../db/queries";
 import { tasks } from "../../db/schema/tasks";
 import { stableUid } from "../../db/uid";
 import { within } from "../../errors";
-import { optional, type Parsed, required, text, toggle } from "../../input/fields";
+import { optional, type Parsed, required, text, toggle, type Value } from "../../input/fields";
+import { PATH_LIMITS, projectPaths } from "../../input/paths";
 import { type PlannedTask, readPlan } from "../../input/plan/read";
 import * as values from "../../input/values";
 import { keysOf, unique } from "../../lib/collections";
@@ -33,12 +34,18 @@ export const planFields = {
   ...taskDetails,
 };
 
+const anyTexts: Value<string[], string | readonly string[]> = {
+  form: "repeated",
+  read: (given) => [given].flat(),
+};
+
 const input = {
   list: required(text("text", String), "A Markdown plan, or one task on each line"),
   source: optional(
     values.path,
     "What the plan is known by, such as its path; a second run then adds only what is new",
   ),
+  files: optional(anyTexts, "Those of the names in it that are the repository's files", { role: "files" }),
   ...planFields,
 };
 
@@ -81,6 +88,8 @@ function draft(call: Call): Omit<AddedPlan, "tasks"> & { tasks: TaskRow[]; origi
     after,
     parent,
     labels = [],
+    paths = [],
+    files,
     description,
     ...shared
   } = call.input;
@@ -104,7 +113,8 @@ function draft(call: Call): Omit<AddedPlan, "tasks"> & { tasks: TaskRow[]; origi
     (present.get(ids[index] ?? 0) ?? planned[index])?.status;
   if (inOrder) chain({ planned, statusAt });
 
-  const rows = planned.flatMap(({ line, ...task }, index): TaskRow | [] => {
+  const inRepository = new Set(files);
+  const rows = planned.flatMap(({ line, fileNames, ...task }, index): TaskRow | [] => {
     const id = ids[index] as number;
     const old = present.get(id);
     if (old) {
@@ -127,6 +137,9 @@ function draft(call: Call): Omit<AddedPlan, "tasks"> & { tasks: TaskRow[]; origi
         ...task,
         description: task.description ?? description,
         labels: values.labels.read([...task.labels, ...labels]),
+        paths: projectPaths.read(
+          [...paths, ...fileNames.filter((name) => inRepository.has(name))].slice(0, PATH_LIMITS.paths),
+        ),
         parent: task.parent === null ? outer.parent : (ids[task.parent] as number),
         after: values.taskIds.read([...task.after.map((place) => ids[place] as number), ...inherited]),
       }),

@@ -2,7 +2,7 @@ import type { Db } from "../../db/queries";
 import { links } from "../../db/schema/derived";
 import { taskCounts } from "../../db/schema/task-counts";
 import { tasks } from "../../db/schema/tasks";
-import { recordFrom, subset } from "../../lib/collections";
+import { recordFrom } from "../../lib/collections";
 import { type Counts, type Readiness, STATUSES, type Status } from "../../model";
 import { recordEvent } from "../events/record";
 import { defineOperation } from "../operation";
@@ -16,6 +16,7 @@ import {
   readinessEvent,
   storeReadiness,
 } from "../tasks/readiness";
+import { taskColumns } from "../tasks/rows";
 import { countTasks } from "./status";
 
 /** Counts, readiness and links are stored to keep commands quick. These check them against the tasks. */
@@ -59,7 +60,7 @@ function survey({ db }: { db: Db }): {
   counts: Counts;
   wrong: { task: Linked & Readiness; readiness: Readiness }[];
 } {
-  const columns = subset(tasks, ["id", "status", "after", "parent", ...READINESS]);
+  const columns = taskColumns("id", "status", "after", "parent", ...READINESS);
   const rows = db.select(columns).from(tasks).orderBy(tasks.id).all();
   const readinessOfTask = readinessAmong(new Map(rows.map((task) => [task.id, task])));
   const linked = Map.groupBy(db.select().from(links).orderBy(links.afterId).all(), ({ taskId }) => taskId);

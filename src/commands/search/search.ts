@@ -12,7 +12,7 @@ import { currentCursor } from "../events/activity";
 import { selectMessages } from "../messages/rows";
 import { defineOperation } from "../operation";
 import { offset } from "../paging";
-import { matchingTasks, staleFilter, taskFilters } from "../tasks/list";
+import { matchingTasks, momentaryFilters, taskFilters } from "../tasks/list";
 import { selectTasks } from "../tasks/rows";
 import { DECISIONS, MESSAGES, type Passage, type Source, TASKS } from "./sources";
 import { fold, matchingIds, updateIndex } from "./text-index";
@@ -35,7 +35,7 @@ const filterFields = {
   ...taskFilters,
   all: { ...taskFilters.all, about: "Tasks in any state (the default)" },
   status: { ...taskFilters.status, about: `Any of ${STATUSES.join(", ")}, or active` },
-  ...staleFilter,
+  ...momentaryFilters,
 };
 
 export const search = defineOperation({

@@ -21,7 +21,7 @@ export interface Moved {
 }
 
 export type MoveInput = Author &
-  Partial<Pick<Task, "note" | "blockedBy" | "duplicateOf">> & { force?: boolean };
+  Partial<Pick<Task, "note" | "blockedBy" | "duplicateOf" | "paths">> & { force?: boolean };
 
 /** Makes a move as the table of moves describes it, and tells the tasks and people that it concerns. */
 export function applyMove(
@@ -43,6 +43,7 @@ export function applyMove(
       ...placeOfClaim({ caller: {} }),
     }),
     note: input.note,
+    paths: input.paths,
     ...(to === "blocked" ? { blockedBy: input.blockedBy } : { blockedBy: null, blockedAt: null }),
     ...(to === "cancelled" ? { duplicateOf: input.duplicateOf } : { duplicateOf: null, cancelledAt: null }),
     doneAt: null,

@@ -2,8 +2,9 @@ import { and, desc, eq } from "drizzle-orm";
 import type { Db } from "../../db/queries";
 import { type Activity, events } from "../../db/schema/events";
 import { isReady } from "../../db/schema/tasks";
-import { invalid, PigeonError } from "../../errors";
-import { choice, optional, required, toggle } from "../../input/fields";
+import { invalid, PigeonError, within } from "../../errors";
+import { choice, optional, type Parsed, required, toggle } from "../../input/fields";
+import { projectPaths } from "../../input/paths";
 import * as values from "../../input/values";
 import { subset } from "../../lib/collections";
 import { idList, MOVES, namesFor, STATES, type Task } from "../../model";
@@ -14,10 +15,14 @@ import { isAnothers, refuseIfHeldElsewhere } from "../sessions";
 import { applyMove, childrenAreOpen, type Moved, wrongState } from "./apply-move";
 import { changeTask, type TaskPatch } from "./change";
 import { note } from "./moves";
-import { findTask, hasLabel, offeredTasks, ordering, selectTasks, taskId, tasksById } from "./rows";
+import { clearTasks, offeredTasks } from "./offers";
+import { callerAsHolder, describeOverlap, Occupancy, type Overlap } from "./overlaps";
+import { findTask, hasLabel, ordering, selectTasks, taskId, tasksById } from "./rows";
 
 /** With what a worker needs in order to start without a second call. Each is absent if there is none. */
 export interface Claimed extends Moved {
+  /** The tasks of others that are in its paths. This one is always there. */
+  overlaps: Overlap[];
   partOf?: Pick<Task, "id" | "title" | "status" | "description">;
   /** The latest few, oldest first. */
   comments?: Pick<Activity, "by" | "at" | "text">[];
@@ -35,6 +40,8 @@ export const claimTask = defineOperation({
     id: optional(values.ref, "The task's id or uid; omit for the next one", { role: "task" }),
     label: optional(values.labels, "Only a task with all of these labels"),
     order: optional(choice(["oldest", "priority"]), "priority takes the most urgent first (default oldest)"),
+    paths: optional(projectPaths, "Files, folders or globs to add to its paths"),
+    noOverlap: optional(toggle, "Never a task whose paths overlap somebody else's"),
     force: optional(toggle, "Claim this id even if it is not ready, or is meant for somebody else"),
     note,
     ...values.author,
@@ -50,14 +57,25 @@ export const claimTask = defineOperation({
       );
     }
     // The write lock is held from before this read, so no other process can take the same task.
-    const task = id === undefined ? nextTask({ ...context, label, order, by }) : findTask({ ...context, id });
+    let occupancy: Occupancy | undefined;
+    const occupied = (): Occupancy => (occupancy ??= new Occupancy(context));
+    const task =
+      id === undefined ? nextTask({ ...context, ...input, occupied }) : findTask({ ...context, id });
     const owned = task.status !== "pending" && task.claimedBy !== null && task.claimedBy !== input.by;
     if (!owned && !input.force && STATES[task.status].held) refuseIfHeldElsewhere({ ...context, task });
     const isForcedFrom = input.force && task.status === "claimed" && isAnothers({ ...context, task });
     const move = !owned && (task.gone || isForcedFrom) ? "resume" : "claim";
     if (owned || !MOVES[move].from.includes(task.status)) throw wrongState({ move, task });
     if (!input.force && move === "claim") refuseUnlessFree({ ...context, task, by });
-    return { ...applyMove({ ...context, move, task, input }), ...background({ ...context, task }) };
+    const paths =
+      input.paths && within("--paths", () => projectPaths.read([...task.paths, ...(input.paths ?? [])]));
+    const moved = applyMove({ ...context, move, task, input: { ...input, paths } });
+    const overlaps = moved.task.paths.length > 0 ? occupied().overlapping(moved.task) : [];
+    if (input.noOverlap && overlaps[0]) {
+      const message = `Cannot claim task ${task.id}: it overlaps ${describeOverlap(overlaps[0])}.`;
+      throw new PigeonError("conflict", message, "Add --wait, or drop --no-overlap.");
+    }
+    return { ...moved, overlaps, ...background({ ...context, task }) };
   },
 });
 
@@ -110,7 +128,7 @@ function refuseUnlessFree(options: Context & { task: Task; by?: string }): void 
     throw refusal(`is meant for ${task.assignee}`, by ? "Leave it to them" : "Give your name with --by");
 }
 
-function background({ db, task }: { db: Db; task: Task }): Omit<Claimed, keyof Moved> {
+function background({ db, task }: { db: Db; task: Task }): Omit<Claimed, keyof Moved | "overlaps"> {
   const comments = db
     .select({ by: events.by, at: events.at, text: events.text })
     .from(events)
@@ -127,10 +145,28 @@ function background({ db, task }: { db: Db; task: Task }): Omit<Claimed, keyof M
   };
 }
 
-function nextTask(options: Context & { label?: string[]; order?: "oldest" | "priority"; by?: string }): Task {
+/** The first task that is clear of others' paths, or else the first of all. */
+function nextTask(
+  options: Context & Omit<Parsed<typeof claimTask.input>, "id"> & { occupied: () => Occupancy },
+): Task {
+  const { paths = [], noOverlap, occupied } = options;
   const where = and(...(options.label ?? []).map(hasLabel));
-  const [task] = offeredTasks({ ...options, where, orderBy: ordering(options.order), limit: 1 });
-  if (task) return task;
+  const wanted = { ...options, where, orderBy: ordering(options.order), limit: 1 };
+  const [first] = offeredTasks(wanted);
+  if (first) {
+    if (first.paths.length + paths.length === 0) return first;
+    const holder = callerAsHolder(options);
+    const [inTheWay] = occupied().overlapping({ ...holder, paths: [...paths, ...first.paths] });
+    if (!inTheWay) return first;
+    const isTaken = occupied().takenFrom(holder);
+    const [clear] = paths.some(isTaken) ? [] : clearTasks({ ...wanted, isTaken });
+    if (clear || !noOverlap) return clear ?? first;
+    throw new PigeonError(
+      "nothing_to_claim",
+      `Every ready task overlaps somebody else's: #${first.id} overlaps ${describeOverlap(inTheWay)}.`,
+      "Add --wait, or drop --no-overlap.",
+    );
+  }
   const [anothers] = selectTasks({ ...options, where: and(isReady, where), limit: 1 });
   throw new PigeonError(
     "nothing_to_claim",

@@ -1,6 +1,7 @@
 import type { Db } from "../../db/queries";
 import { invalid, PigeonError, quote, within } from "../../errors";
 import { flagOf, optional, required } from "../../input/fields";
+import { projectPaths } from "../../input/paths";
 import { EDIT_INPUTS, EDITABLE } from "../../input/task-fields";
 import { time } from "../../input/time";
 import type { Ref } from "../../input/values";
@@ -14,6 +15,7 @@ import { changeTask, type TaskPatch } from "./change";
 import { refuseCycle } from "./cycles";
 import { insertTask, newTaskRow } from "./insert";
 import { childIds, storeLinks } from "./links";
+import { type Overlap, occupies, overlapsOf } from "./overlaps";
 import { readinessEvent, readinessOf, refreshReadiness } from "./readiness";
 import { findTask, taskId } from "./rows";
 
@@ -43,7 +45,7 @@ export const addTask = defineOperation({
 
 export const updateTask = defineOperation({
   name: "updateTask",
-  summary: "Edit a task's texts, priority, labels, prerequisites, parent or assignee",
+  summary: "Edit a task's texts, priority, labels, paths, prerequisites, parent or assignee",
   writes: true,
   policy: "update",
   input: {
@@ -52,12 +54,14 @@ export const updateTask = defineOperation({
     ...details,
     addLabel: optional(values.labels, "Labels to add, keeping the others"),
     removeLabel: optional(values.labels, "Labels to take off"),
+    addPath: optional(projectPaths, "Paths to add, keeping the others"),
+    removePath: optional(projectPaths, "Paths to take off"),
     addAfter: optional(values.prerequisites, "Prerequisites to add, keeping the others"),
     removeAfter: optional(values.prerequisites, "Prerequisites to take off"),
     ifUnchanged: optional(time, "Refuse unless this is still the task's updatedAt"),
     ...values.author,
   },
-  run({ input, ...context }): { task: Task } {
+  run({ input, ...context }): { task: Task; overlaps?: Overlap[] } {
     const { id, by, intent, ifUnchanged, ...given } = input;
     if (Object.keys(given).length === 0) {
       throw invalid(
@@ -70,7 +74,8 @@ export const updateTask = defineOperation({
       const message = `Task ${task.id} has changed: its updatedAt is ${task.updatedAt}, not ${ifUnchanged}.`;
       throw new PigeonError("conflict", message, `Read it again with \`pigeon show ${task.id} --json\`.`);
     }
-    const { addLabel, removeLabel, addAfter, removeAfter, after, parent, ...plain } = given;
+    const { addLabel, removeLabel, addPath, removePath, addAfter, removeAfter, after, parent, ...plain } =
+      given;
     const idsOf = (refs: Ref[] = []): number[] => refs.map((ref) => findTask({ ...context, id: ref }).id);
     const labels =
       (addLabel ?? removeLabel) &&
@@ -80,6 +85,16 @@ export const updateTask = defineOperation({
         add: addLabel,
         remove: removeLabel,
         read: values.labels.read,
+        keyOf: (label) => label.toLowerCase(),
+      });
+    const paths =
+      (addPath ?? removePath) &&
+      amended<string>({
+        flag: "path",
+        list: plain.paths ?? task.paths,
+        add: addPath,
+        remove: removePath,
+        read: projectPaths.read,
       });
     const refs =
       (addAfter ?? removeAfter)
@@ -94,10 +109,15 @@ export const updateTask = defineOperation({
     const edits = {
       ...plain,
       ...(labels && { labels }),
+      ...(paths && { paths }),
       ...resolveLinks({ ...context, after: refs, parent }),
     };
     if (Object.keys(diff({ before: task, after: edits })).length === 0 && !intent) return { task };
-    return { task: editTask({ ...context, task, edits, author: input }).task };
+    const edited = editTask({ ...context, task, edits, author: input }).task;
+    return {
+      task: edited,
+      ...(edits.paths && { overlaps: occupies(edited) ? overlapsOf({ ...context, task: edited }) : [] }),
+    };
   },
 });
 
@@ -138,17 +158,18 @@ export function resolveLinks({
   };
 }
 
-/** The list as it is under the write lock, with these items added and those taken off, in any letter case. */
+/** The list as it is under the write lock, with these items added and those taken off. */
 function amended<Item extends Ref>(options: {
   flag: string;
   list: Item[];
   add?: Item[];
   remove?: Item[];
   read: (items: Item[]) => Item[];
+  keyOf?: (item: Item) => string;
 }): Item[] {
-  const { flag, list, add = [], remove = [], read } = options;
-  const removed = new Set(remove.map((item) => String(item).toLowerCase()));
-  const isRemoved = (item: Item): boolean => removed.has(String(item).toLowerCase());
+  const { flag, list, add = [], remove = [], read, keyOf = String } = options;
+  const removed = new Set(remove.map(keyOf));
+  const isRemoved = (item: Item): boolean => removed.has(keyOf(item));
   const both = add.find(isRemoved);
   if (both !== undefined)
     throw invalid(`${quote(both)} is in both --add-${flag} and --remove-${flag}.`, "Give it to one of them.");

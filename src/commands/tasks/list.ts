@@ -2,6 +2,7 @@ import { and, desc, eq, inArray, or, type SQL } from "drizzle-orm";
 import { isActive, isReady, tasks } from "../../db/schema/tasks";
 import { invalid } from "../../errors";
 import { choice, optional, type Parsed, toggle } from "../../input/fields";
+import { projectPaths } from "../../input/paths";
 import * as values from "../../input/values";
 import { ACTIVE_STATUSES, STATES, STATUSES, type Status, type Task } from "../../model";
 import { neededName } from "../caller";
@@ -9,6 +10,7 @@ import { currentCursor } from "../events/activity";
 import { findTaskRow } from "../find";
 import { type Context, defineOperation } from "../operation";
 import { offset, page } from "../paging";
+import { touching } from "./overlaps";
 import { hasLabel, idleSince, meantFor, ordering, selectTasks, staleSince } from "./rows";
 
 export const taskFilters = {
@@ -24,9 +26,13 @@ export const taskFilters = {
   by: values.by,
 };
 
-export const staleFilter = { stale: optional(toggle, "Only stale claims") };
+/** These change with no event, so nothing can wait on them. */
+export const momentaryFilters = {
+  stale: optional(toggle, "Only stale claims"),
+  path: optional(projectPaths, "Only tasks whose paths cover this file, or reach into this folder"),
+};
 
-export type TaskFilters = Parsed<typeof taskFilters & typeof staleFilter>;
+export type TaskFilters = Parsed<typeof taskFilters & typeof momentaryFilters>;
 
 export interface TaskList {
   tasks: Task[];
@@ -45,7 +51,7 @@ export const listTasks = defineOperation({
       choice(["oldest", "priority", "finished"]),
       "finished puts the latest to be done first (default oldest)",
     ),
-    ...staleFilter,
+    ...momentaryFilters,
     limit: optional(values.count, "At most this many"),
     offset,
   },
@@ -67,7 +73,7 @@ function visibleStatuses(filters: TaskFilters): readonly Status[] {
   return filters.status ?? (filters.all ? STATUSES : ACTIVE_STATUSES);
 }
 
-/** The fields that `matchingTasks` looks at, unless it is asked for stale claims. */
+/** The fields that `matchingTasks` looks at, apart from the momentary filters. */
 export const FILTERED_IN_TASKS = [
   "status",
   "priority",
@@ -94,6 +100,7 @@ export function matchingTasks({ filters, ...context }: Context & { filters: Task
     parent === undefined ? undefined : eq(tasks.parent, findTaskRow({ ...context, id: parent }).id),
     priority?.length ? inArray(tasks.priority, priority) : undefined,
     filters.stale ? idleSince(staleSince(context)) : undefined,
+    filters.path && touching({ ...context, paths: filters.path, where: inArray(tasks.status, statuses) }),
   );
 }
 

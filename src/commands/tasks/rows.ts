@@ -1,9 +1,10 @@
-import { and, eq, inArray, isNull, lte, type SQL, sql } from "drizzle-orm";
+import { and, eq, getTableColumns, inArray, lte, type SQL, sql } from "drizzle-orm";
 import { among, narrow, type Selection } from "../../db/queries";
-import { isActive, isReady, tasks, urgency } from "../../db/schema/tasks";
+import { isActive, tasks, urgency } from "../../db/schema/tasks";
 import { required } from "../../input/fields";
 import { timeBefore } from "../../input/time";
 import { type Ref, ref } from "../../input/values";
+import { subset } from "../../lib/collections";
 import { namesFor, type Task, type TaskRow } from "../../model";
 import { findTaskRow } from "../find";
 import type { Context } from "../operation";
@@ -16,6 +17,12 @@ export function selectTasks(options: Context & Selection): Task[] {
   return narrow(options.db.select().from(tasks).$dynamic(), options, tasks.id).all().map(taskReader(options));
 }
 
+export function taskColumns<Key extends keyof TaskRow>(
+  ...keys: Key[]
+): Pick<(typeof tasks)["_"]["columns"], Key> {
+  return subset(getTableColumns(tasks), keys);
+}
+
 export function tasksById(options: Context & { ids: readonly number[] }): Task[] {
   return options.ids.length > 0 ? selectTasks({ ...options, where: among(tasks.id, options.ids) }) : [];
 }
@@ -26,20 +33,6 @@ export function findTask(options: Context & { id: Ref }): Task {
 
 export function ordering(order: "oldest" | "priority" = "oldest"): SQL | undefined {
   return order === "priority" ? sql`${urgency}, ${tasks.id}` : undefined;
-}
-
-/** What a bare claim may take: the ready tasks that are meant for the caller, and then those open to all. */
-export function offeredTasks(options: Context & Selection & { by?: string; limit: number }): Task[] {
-  const { by, where, limit } = options;
-  const audiences = [
-    ...(by === undefined ? [] : namesFor(by)).map((name) => eq(tasks.assignee, name)),
-    isNull(tasks.assignee),
-  ];
-  return audiences
-    .values()
-    .flatMap((audience) => selectTasks({ ...options, where: and(isReady, audience, where) }))
-    .take(limit)
-    .toArray();
 }
 
 export function meantFor(name: string): SQL {

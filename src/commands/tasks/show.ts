@@ -12,6 +12,7 @@ import { selectMessages } from "../messages/rows";
 import { defineOperation } from "../operation";
 import { newestPage, offset, page } from "../paging";
 import { dependentIds } from "./links";
+import { type Overlap, overlapsOf } from "./overlaps";
 import { findTask, selectTasks, taskId, tasksById } from "./rows";
 
 export interface TaskDetail {
@@ -23,6 +24,7 @@ export interface TaskDetail {
   children: Task[];
   messages: Message[];
   commits: Commit[];
+  overlaps: Overlap[];
   /** True when `limit` left out some history, children or messages. */
   more: boolean;
 }
@@ -65,6 +67,7 @@ export const showTask = defineOperation({
       partOf: task.parent === null ? null : findTask({ ...context, id: task.parent }),
       children: children.items,
       messages: tied.items,
+      overlaps: overlapsOf({ ...context, task }),
     };
   },
 });

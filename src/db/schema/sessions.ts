@@ -14,6 +14,8 @@ export const sessions = sqliteTable("sessions", {
   endedAt: text(),
   /** The cursor up to which its hook has delivered messages. Null if no hook has spoken to it. */
   heardUpTo: integer(),
+  /** The files in others' tasks that its hook has warned it of. */
+  toldOf: text({ mode: "json" }).$type<string[]>(),
 });
 
 export type SessionRow = typeof sessions.$inferSelect;

@@ -7,6 +7,7 @@ import { nullableJson } from "./nullable-json";
 export const isActive = sql.raw(CLOSED_STATUSES.map((status) => `status <> '${status}'`).join(" and "));
 export const isReady = sql`status = 'pending' and waitingFor = '[]' and childrenOpen = 0`;
 export const isBlocked = sql`status = 'blocked'`;
+export const hasPaths = sql`paths <> ''`;
 export const urgency = sql`case priority when 'urgent' then 0 when 'high' then 1 when 'normal' then 2 else 3 end`;
 
 const commaSeparated = customType<{ data: string[]; driverData: string }>({
@@ -48,6 +49,7 @@ export const tasks = sqliteTable(
     session: text(),
     worktree: text(),
     branch: text(),
+    paths: commaSeparated().notNull().default(sql`''`),
     // Last, so that reading the other columns never walks a long text's overflow pages.
     description: text(),
   },
@@ -60,9 +62,14 @@ export const tasks = sqliteTable(
     // The state leads in these, or SQLite would prefer `tasks_status` to them.
     index("tasks_ready").on(table.status, table.waitingFor).where(isReady),
     index("tasks_urgent").on(table.status, table.waitingFor, urgency).where(isReady),
-    index("tasks_offered").on(table.status, table.waitingFor, table.assignee).where(isReady),
-    index("tasks_offered_urgent").on(table.status, table.waitingFor, table.assignee, urgency).where(isReady),
+    index("tasks_offered")
+      .on(table.status, table.waitingFor, table.assignee, table.id, table.paths)
+      .where(isReady),
+    index("tasks_offered_urgent")
+      .on(table.status, table.waitingFor, table.assignee, urgency, table.id, table.paths)
+      .where(isReady),
     index("tasks_blocked").on(table.status, table.id, table.blockedBy, table.claimedBy).where(isBlocked),
+    index("tasks_paths").on(table.status, table.paths).where(hasPaths),
     index("tasks_assigned").on(table.assignee, table.status).where(sql`assignee is not null`),
     index("tasks_children").on(table.parent, table.status).where(sql`parent is not null`),
   ],

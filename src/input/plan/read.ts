@@ -1,10 +1,12 @@
 import { invalid, within } from "../../errors";
 import { clip } from "../../lib/clip";
+import { unique } from "../../lib/collections";
 import type { SkipList } from "../../lib/skip-list";
 import type { Task } from "../../model";
 import { planFrom, withoutMarker } from "../checklist";
 import * as values from "../values";
 import { type Block, codeLines, readBlocks } from "./blocks";
+import { fileNamesIn } from "./file-names";
 import { Numbering } from "./numbering";
 import { Outline, type Outlined, type Style } from "./outline";
 import { referencesBeneath, referencesIn } from "./references";
@@ -15,6 +17,8 @@ import { isStruck, isTaskHeading, labelOf, splitTitle, statedStatus } from "./wo
 export interface PlannedTask extends Pick<Task, "title" | "description" | "labels" | "plan"> {
   status: "pending" | "blocked" | "done" | "cancelled";
   line: number;
+  /** What may be the files that it works in. */
+  fileNames: string[];
   /** These are places in the list of planned tasks. A parent always comes before its children. */
   parent: number | null;
   after: number[];
@@ -57,6 +61,7 @@ export function readPlan(source: string, skipped: SkipList): PlannedTask[] {
       status: task.done ? "done" : isDropped ? "cancelled" : (stated ?? "pending"),
       labels: task.headings.flatMap(labelFor),
       line: task.line + 1,
+      fileNames: unique([task.text, ...(prose[index] ?? [])].flatMap(fileNamesIn)),
       parent,
       after: [],
     };

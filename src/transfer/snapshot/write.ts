@@ -2,7 +2,7 @@ import { gt, inArray, isNotNull, like, or } from "drizzle-orm";
 import type { Db } from "../../db/queries";
 import { events } from "../../db/schema/events";
 import { messages } from "../../db/schema/messages";
-import { tasks } from "../../db/schema/tasks";
+import { hasPaths, tasks } from "../../db/schema/tasks";
 import { keysOf } from "../../lib/collections";
 import { toJson } from "../../lib/json";
 import { KINDS, type Kind, type Progress, rowsOf, TABLES } from "../bundle";
@@ -38,6 +38,7 @@ function usesPlanning(db: Db): boolean {
   const planned = or(
     ...[description, parent, assignee].map(isNotNull),
     inArray(status, ["review", "cancelled"]),
+    hasPaths,
     like(plan, '%Done":[%'),
   );
   const signs = {
