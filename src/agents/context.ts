@@ -1,3 +1,5 @@
+/** What a hook puts before the model. Others wrote most of it, and it must not pass for the user's or the system's. */
+
 import type { Collision } from "../commands/agents/edits";
 import type { News } from "../commands/agents/hooks";
 import type { Brief } from "../commands/handoffs/brief";
@@ -5,8 +7,6 @@ import { clip } from "../lib/clip";
 import { briefLines } from "../output/brief";
 import { UNSTYLED } from "../output/screen";
 import { oneLine, plural } from "../output/text";
-
-/** What a hook puts before the model. Others wrote most of it, and it must not pass for the user's or the system's. */
 
 const MESSAGE_TEXT = 600;
 const TITLE_TEXT = 100;

@@ -1,11 +1,11 @@
+/** Agents type what other trackers taught them. Each such guess is refused with the command to run instead. */
+
 import type { ArgsDef } from "citty";
 import { OTHER_STATUS_NAMES } from "../commands/tasks/move-to";
 import { invalid, type PigeonError, quote } from "../errors";
 import { plainKey } from "../input/fields";
 import { shellWord } from "../lib/shell-word";
 import { type MoveName, type Priority, STATUSES, type Status } from "../model";
-
-/** Agents type what other trackers taught them. Each such guess is refused with the command to run instead. */
 
 interface Guess {
   /** The words after the command that are neither flags nor their values. */

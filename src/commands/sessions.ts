@@ -1,3 +1,5 @@
+/** Keeps track of agents' sessions, which is what tells two agents under one name apart. */
+
 import { and, eq, isNull, type SQL } from "drizzle-orm";
 import { among, type Db } from "../db/queries";
 import { type SessionRow, sessions } from "../db/schema/sessions";
@@ -7,8 +9,6 @@ import { processState } from "../lib/processes";
 import type { Task } from "../model";
 import type { Caller } from "./caller";
 import type { Context } from "./operation";
-
-/** Keeps track of agents' sessions, which is what tells two agents under one name apart. */
 
 export type SessionState = "running" | "gone" | "unknown";
 

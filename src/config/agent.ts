@@ -1,3 +1,5 @@
+/** Recognises the coding agent that is calling, from what it leaves in the environment. */
+
 import { basename } from "node:path";
 import { isatty } from "node:tty";
 import type { Caller } from "../commands/caller";
@@ -8,8 +10,6 @@ import { connectionsOf } from "./connections";
 import { AGENTS } from "./known-agents";
 import { type Settings, variable } from "./settings";
 import { findWorkplace } from "./workplace";
-
-/** Recognises the coding agent that is calling, from what it leaves in the environment. */
 
 export interface CallingAgent {
   name: AgentName;

@@ -1,13 +1,13 @@
+/**
+ * Which agents `setup` has connected to which projects. It is kept with the user's config, not the project's,
+ * so that a cloned repository cannot switch the hooks on for itself.
+ */
+
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { AgentName } from "../model";
 import { readConfigFile } from "./config-file";
 import type { Paths } from "./settings";
-
-/**
- * Which agents `setup` has connected to which projects. It is kept with the user's config, not the project's,
- * so that a cloned repository cannot switch the hooks on for itself.
- */
 
 export interface AgentConnection {
   agent: AgentName;

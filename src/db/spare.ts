@@ -1,3 +1,8 @@
+/**
+ * The spare is a hard link to the queue's file, kept in Git's directory, where `git clean` does not reach.
+ * It is never opened: two names for one file get two logs, which corrupts it.
+ */
+
 import fs from "node:fs";
 import { join } from "node:path";
 import { systemCode } from "../errors";
@@ -20,11 +25,6 @@ import type { Lease } from "./lease";
 import { eventAt } from "./lineage";
 import { versionIfWhole } from "./open";
 import { type Place, SUFFIXES } from "./place";
-
-/**
- * The spare is a hard link to the queue's file, kept in Git's directory, where `git clean` does not reach.
- * It is never opened: two names for one file get two logs, which corrupts it.
- */
 
 /** Time for whatever is deleting the folder to finish with it. */
 export const SETTLE_MS = 50;

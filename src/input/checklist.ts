@@ -1,8 +1,8 @@
+/** List markers and checkboxes as people and tools write them. */
+
 import { clip } from "../lib/clip";
 import { PLAN_LISTS, type Plan, type PlanList } from "../model";
 import { LIMITS, plan } from "./values";
-
-/** List markers and checkboxes as people and tools write them. */
 
 export interface Checked {
   text: string;

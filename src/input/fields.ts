@@ -1,8 +1,8 @@
+/** General kinds of value, and the fields that name them. `values.ts` builds Pigeon's own values from these. */
+
 import type { ZodMiniType } from "zod/mini";
 import { invalid, quote, within } from "../errors";
 import { didYouMean } from "../lib/suggest";
-
-/** General kinds of value, and the fields that name them. `values.ts` builds Pigeon's own values from these. */
 
 /** How a value is written. Items of a `repeated` list may hold commas, so each has a flag of its own. */
 export type Form =

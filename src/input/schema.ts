@@ -1,11 +1,11 @@
+/** Zod checks whatever arrives untyped: a request, a tool call or a file. The schemas derive from the values. */
+
 import * as z from "zod/mini";
 import { invalid, PigeonError, quote } from "../errors";
 import { isBlank, isRecord, keysOf, recordFrom } from "../lib/collections";
 import { didYouMean } from "../lib/suggest";
 import { coerce, type Fields, type Form, type Parsed, plainKey, type Value } from "./fields";
 import * as values from "./values";
-
-/** Zod checks whatever arrives untyped: a request, a tool call or a file. The schemas derive from the values. */
 
 /** A declared value, or a schema made of them. */
 export type Part = Value | z.ZodMiniType;

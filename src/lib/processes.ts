@@ -1,7 +1,7 @@
+/** Tells whether a process is still running, with no help from that process. */
+
 import fs from "node:fs";
 import { systemCode } from "../errors";
-
-/** Tells whether a process is still running, with no help from that process. */
 
 /** A pid is reused, and means something only in one boot of one machine, and in one sandbox or none. */
 export interface ProcessId {

@@ -1,3 +1,5 @@
+/** Clients may start the server anywhere, often in the home folder, so it has to find its project. */
+
 import { existsSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { queueFileAt } from "../client/local";
@@ -6,8 +8,6 @@ import { findRepository, nearestProject } from "../config/discover";
 import { isHomeOrTop, remoteOf, type Settings, variable } from "../config/settings";
 import { PigeonError } from "../errors";
 import { hasBytes } from "../lib/file-system";
-
-/** Clients may start the server anywhere, often in the home folder, so it has to find its project. */
 
 /** Claude Code's, Gemini CLI's and Cursor's. The last is a comma-separated list. */
 const PROJECT_VARIABLES = ["CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "WORKSPACE_FOLDER_PATHS"];

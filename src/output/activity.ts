@@ -1,8 +1,8 @@
+/** The wording of history entries, shared by the terminal and the board. */
+
 import type { Activity } from "../db/schema/events";
 import { BLANK_TASK, holdsOf, isPlaceOfClaim } from "../input/task-fields";
 import { type EventKind, idList, PLAN_LISTS, type Plan, planItems } from "../model";
-
-/** The wording of history entries, shared by the terminal and the board. */
 
 const VERBS: Partial<Record<EventKind, string>> = {
   done: "finished",

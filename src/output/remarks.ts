@@ -1,7 +1,7 @@
+/** Short remarks on how a task stands, shared by the terminal and the board. */
+
 import { keysOf } from "../lib/collections";
 import { type Plan, type PlanList, type Task, wasSentBack } from "../model";
-
-/** Short remarks on how a task stands, shared by the terminal and the board. */
 
 type Standing = Pick<
   Task,

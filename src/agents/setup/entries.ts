@@ -1,7 +1,7 @@
+/** The things that Pigeon keeps in an agent's settings, and how a file is brought to have or to lack them. */
+
 import { isRecord, unique } from "../../lib/collections";
 import { type Format, type KeyPath, valueAt } from "./formats";
-
-/** The things that Pigeon keeps in an agent's settings, and how a file is brought to have or to lack them. */
 
 export interface Entry {
   /** For the report, such as "the Stop hook". */

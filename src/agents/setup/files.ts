@@ -1,3 +1,5 @@
+/** Works out the new text of one of an agent's files, and writes it. */
+
 import fs from "node:fs";
 import { basename, dirname } from "node:path";
 import skill from "../../../skills/pigeon/SKILL.md" with { type: "text" };
@@ -6,8 +8,6 @@ import { messageOf } from "../../errors";
 import { ifPossible, isLinkedElsewhere, readText, writeAtomically } from "../../lib/file-system";
 import { applyEntries, type Edited, type Entry } from "./entries";
 import { type Format, JSON_FORMAT, TOML_FORMAT } from "./formats";
-
-/** Works out the new text of one of an agent's files, and writes it. */
 
 export interface FileChange extends Edited {
   path: string;

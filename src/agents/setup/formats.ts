@@ -1,3 +1,5 @@
+/** Edits a settings file's text, and leaves the rest of it, comments included, as it is. */
+
 import { parse as parseToml, patch, TomlFormat } from "@decimalturn/toml-patch";
 import {
   applyEdits,
@@ -9,8 +11,6 @@ import {
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
-
-/** Edits a settings file's text, and leaves the rest of it, comments included, as it is. */
 
 export type KeyPath = (string | number)[];
 

@@ -1,3 +1,5 @@
+/** Works out what the agents' files need, so that they match the list of connections. */
+
 import { dirname, join } from "node:path";
 import { type AgentConnection, type Connections, projectKey } from "../../config/connections";
 import { AGENTS } from "../../config/known-agents";
@@ -13,8 +15,6 @@ import { editSettings, editSkill, type FileChange, formatOf, type LeftAlone } fr
 import { type KeyPath, valueAt } from "./formats";
 import { geminiLayout } from "./gemini";
 import type { AgentLayout } from "./layout";
-
-/** Works out what the agents' files need, so that they match the list of connections. */
 
 export interface SetupPlan {
   files: FileChange[];

@@ -1,3 +1,5 @@
+/** Commands that take one id or several. */
+
 import type { Session } from "../../client/session";
 import type { Operation } from "../../commands/operation";
 import { type Fields, required } from "../../input/fields";
@@ -5,8 +7,6 @@ import * as values from "../../input/values";
 import type { Task } from "../../model";
 import type { Screen } from "../../output/screen";
 import type { Report } from "../command";
-
-/** Commands that take one id or several. */
 
 export const idsField = required(values.ids, "One or more ids or uids; several are all or nothing");
 

@@ -1,3 +1,5 @@
+/** What an agent's hooks do to the queue. Their bookkeeping writes no event, so it wakes nobody. */
+
 import {
   and,
   eq,
@@ -29,8 +31,6 @@ import { lists, mentioning, writtenByOthers } from "../messages/filters";
 import { selectMessages } from "../messages/rows";
 import { type Context, defineOperation } from "../operation";
 import { claimingSessions, ownSession, runsElsewhere, stateOf, updateOwnSession } from "../sessions";
-
-/** What an agent's hooks do to the queue. Their bookkeeping writes no event, so it wakes nobody. */
 
 export interface News {
   /** What happened to the agent's tasks first, and then the newest of the rest. */

@@ -1,3 +1,5 @@
+/** Which blocked tasks wait for a name. The queries only narrow them down, from an index alone. */
+
 import { and, eq, isNull, like, ne, or, type SQL, sql } from "drizzle-orm";
 import { among } from "../../db/queries";
 import { messages } from "../../db/schema/messages";
@@ -8,8 +10,6 @@ import { mentionsIn } from "../messages/mentions";
 import { selectMessages } from "../messages/rows";
 import type { Context } from "../operation";
 import { findTask } from "../tasks/rows";
-
-/** Which blocked tasks wait for a name. The queries only narrow them down, from an index alone. */
 
 /** Those that the name can take up again: its own, and those that are nobody's. */
 export function resumableTasks(options: Context & { name?: string }): IteratorObject<Task> {

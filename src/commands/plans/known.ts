@@ -1,3 +1,5 @@
+/** Recognises the tasks that an earlier run made from the same plan, whatever agents have done to them since. */
+
 import { and, eq } from "drizzle-orm";
 import type { Db } from "../../db/queries";
 import { events } from "../../db/schema/events";
@@ -6,8 +8,6 @@ import type { PlannedTask } from "../../input/plan/read";
 import { withoutReferences } from "../../input/plan/references";
 import { nameOfItem } from "../../input/plan/wording";
 import { type Changes, STATES } from "../../model";
-
-/** Recognises the tasks that an earlier run made from the same plan, whatever agents have done to them since. */
 
 interface Entry {
   title: string;

@@ -1,3 +1,5 @@
+/** Counts, readiness and links are stored to keep commands quick. These check them against the tasks. */
+
 import type { Db } from "../../db/queries";
 import { links } from "../../db/schema/derived";
 import { taskCounts } from "../../db/schema/task-counts";
@@ -18,8 +20,6 @@ import {
 } from "../tasks/readiness";
 import { taskColumns } from "../tasks/rows";
 import { countTasks } from "./status";
-
-/** Counts, readiness and links are stored to keep commands quick. These check them against the tasks. */
 
 export interface Drift {
   /** The states whose stored count is wrong. */

@@ -1,3 +1,8 @@
+/**
+ * The index is brought up to date by searches, so that no write pays for it. Whatever changed after its
+ * cursor is read directly, so a search is right even when the index is behind.
+ */
+
 import { and, gt, lte, type SQL, sql } from "drizzle-orm";
 import type { Connection } from "../../db/connection";
 import { among, type Db } from "../../db/queries";
@@ -9,11 +14,6 @@ import { unique } from "../../lib/collections";
 import { currentCursor } from "../events/activity";
 import type { Access } from "../operation";
 import { type Passage, SOURCES, type Source, SPAN } from "./sources";
-
-/**
- * The index is brought up to date by searches, so that no write pays for it. Whatever changed after its
- * cursor is read directly, so a search is right even when the index is behind.
- */
 
 /** Reading this many changes directly is quicker than a durable write. */
 const TOLERATED_LAG = 100;

@@ -1,10 +1,10 @@
+/** Reads the tasks in what a task is said to be blocked by. */
+
 import { and, count, like, sql } from "drizzle-orm";
 import { among, type Db, preparedOnce } from "../../db/queries";
 import { isBlocked, tasks } from "../../db/schema/tasks";
 import { unique } from "../../lib/collections";
 import { taskMentions } from "./mentions";
-
-/** Reads the tasks in what a task is said to be blocked by. */
 
 /** "PR #12" and "issue #12" are a forge's numbers. */
 const FORGE = /\b(pr|mr|pull|issue)s?\b/i;

@@ -1,12 +1,12 @@
-import type { Db } from "../../db/queries";
-import { invalid } from "../../errors";
-import { findTaskRow } from "../find";
-import { childIds, dependentIds } from "./links";
-
 /**
  * Prerequisites and parents can wait for one another in a circle, which no work could ever end. To find one,
  * each task has two points: its start, which is its id, and its end, which is its id negated.
  */
+
+import type { Db } from "../../db/queries";
+import { invalid } from "../../errors";
+import { findTaskRow } from "../find";
+import { childIds, dependentIds } from "./links";
 
 /** The task `id` has `other` in this field. */
 export interface Link {

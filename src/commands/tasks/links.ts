@@ -1,3 +1,5 @@
+/** How tasks are tied to one another: by prerequisites, and as parent and child. */
+
 import { eq, isNotNull, or, sql } from "drizzle-orm";
 import { type Db, placeholders, preparedOnce } from "../../db/queries";
 import { links } from "../../db/schema/derived";
@@ -5,8 +7,6 @@ import { tasks } from "../../db/schema/tasks";
 import type { Ref } from "../../input/values";
 import type { Task } from "../../model";
 import { findTaskRow } from "../find";
-
-/** How tasks are tied to one another: by prerequisites, and as parent and child. */
 
 const deleteLinks = preparedOnce((db) =>
   db

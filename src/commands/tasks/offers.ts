@@ -1,12 +1,11 @@
+/** Which ready task a bare claim takes. */
+
+import { and, eq, isNull, type SQL } from "drizzle-orm";
 import { narrow, type Selection } from "../../db/queries";
 import { isReady, tasks } from "../../db/schema/tasks";
 import { namesFor, type Task } from "../../model";
 import type { Context } from "../operation";
 import { findTask, selectTasks } from "./rows";
-
-/** Which ready task a bare claim takes. */
-
-import { and, eq, isNull, type SQL } from "drizzle-orm";
 
 type Wanted = Context & Pick<Selection, "where" | "orderBy"> & { by?: string; limit: number };
 

@@ -1,3 +1,5 @@
+/** Works out which tasks are ready, and keeps that stored. */
+
 import { count, eq, sql } from "drizzle-orm";
 import { among, type Db, preparedOnce } from "../../db/queries";
 import { tasks } from "../../db/schema/tasks";
@@ -17,8 +19,6 @@ import { findTaskRow } from "../find";
 import type { Context } from "../operation";
 import { childIds } from "./links";
 import { tasksById } from "./rows";
-
-/** Works out which tasks are ready, and keeps that stored. */
 
 export type Linked = Pick<Task, "id" | "status" | "after" | "parent">;
 

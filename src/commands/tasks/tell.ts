@@ -1,3 +1,5 @@
+/** Turns what happens to a task into messages for those who must hear of it. */
+
 import { and, eq, inArray, isNull } from "drizzle-orm";
 import { messages } from "../../db/schema/messages";
 import { LIMITS } from "../../input/values";
@@ -11,8 +13,6 @@ import type { Context } from "../operation";
 import { isAnothers } from "../sessions";
 import { blockedIds } from "./blockers";
 import { tasksById } from "./rows";
-
-/** Turns what happens to a task into messages for those who must hear of it. */
 
 /** These say how a task stands, so its next move makes them untrue. */
 const PASSING: Notice[] = ["blocked", "submitted", "sent-back", "cancelled", "unblocked"];

@@ -1,6 +1,6 @@
-import { index, integer, primaryKey, sqliteTable } from "drizzle-orm/sqlite-core";
-
 /** Tables that can be worked out from the others, and exist only to make look-ups quick. */
+
+import { index, integer, primaryKey, sqliteTable } from "drizzle-orm/sqlite-core";
 
 /** `tasks.after` as rows, so that a task's dependents can be found by index. */
 export const links = sqliteTable(

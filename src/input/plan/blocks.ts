@@ -1,7 +1,7 @@
+/** A Markdown file as a tree of blocks, each of which knows its lines. */
+
 import MarkdownIt from "markdown-it";
 import { invalid } from "../../errors";
-
-/** A Markdown file as a tree of blocks, each of which knows its lines. */
 
 export interface Block {
   kind: "heading" | "list" | "item" | "prose" | "code" | "table" | "comment";

@@ -1,3 +1,5 @@
+/** Decides, from a plan's structure, which of its parts are tasks and which lines belong to each. */
+
 import { quote } from "../../errors";
 import type { SkipList } from "../../lib/skip-list";
 import { type Checked, checklistOf, readBox, withoutMarker } from "../checklist";
@@ -11,8 +13,6 @@ import {
   isTaskHeading,
   unbolded,
 } from "./wording";
-
-/** Decides, from a plan's structure, which of its parts are tasks and which lines belong to each. */
 
 export interface Outlined {
   line: number;

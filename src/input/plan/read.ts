@@ -1,3 +1,5 @@
+/** Reads a Markdown plan, or plain lines, as tasks. */
+
 import { invalid, within } from "../../errors";
 import { clip } from "../../lib/clip";
 import { unique } from "../../lib/collections";
@@ -11,8 +13,6 @@ import { Numbering } from "./numbering";
 import { Outline, type Outlined, type Style } from "./outline";
 import { referencesBeneath, referencesIn } from "./references";
 import { isStruck, isTaskHeading, labelOf, splitTitle, statedStatus } from "./wording";
-
-/** Reads a Markdown plan, or plain lines, as tasks. */
 
 export interface PlannedTask extends Pick<Task, "title" | "description" | "labels" | "plan"> {
   status: "pending" | "blocked" | "done" | "cancelled";

@@ -1,7 +1,7 @@
+/** Finds which tasks a plan says must come first. */
+
 import { withoutMarker } from "../checklist";
 import { NAME, plainName } from "./wording";
-
-/** Finds which tasks a plan says must come first. */
 
 const UNTIL = String.raw`\s*(?:-|–|—|through|to|\.\.)\s*`;
 const ONE = `${NAME}(?:${UNTIL}${NAME})?`;

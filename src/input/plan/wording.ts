@@ -1,8 +1,8 @@
+/** What the words in a plan's headings and items mean. */
+
 import { clip } from "../../lib/clip";
 import { type Checked, readBox } from "../checklist";
 import { LIMITS } from "../values";
-
-/** What the words in a plan's headings and items mean. */
 
 const NUMBER = String.raw`\d{1,6}(?:\.\d{1,6})*[a-z]?`;
 /** Such as T001, TASK-12, 1.2 or "Task A3". */

@@ -106,6 +106,6 @@ function valuesOf(task: Task): Record<string, unknown> {
   return recordFrom(RECORDED, (field) => (isBlank(task[field]) ? null : task[field]));
 }
 
-export function isWhole(events: readonly Event[]): boolean {
+function isWhole(events: readonly Event[]): boolean {
   return events.some(({ kind }) => kind === "added" || kind === "imported");
 }

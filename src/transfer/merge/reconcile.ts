@@ -1,10 +1,10 @@
+/** Settles two versions of one record, field by field, from what their histories say. */
+
 import { BLANK_TASK, holdsOf, isPlaceOfClaim } from "../../input/task-fields";
 import { isBlank } from "../../lib/collections";
 import { type Changes, CLOSED_STATUSES, HANDOFF_LISTS, MOVES } from "../../model";
 import type { Group } from "../new-task";
 import type { Event } from "./history";
-
-/** Settles two versions of one record, field by field, from what their histories say. */
 
 export const HANDOFF_GROUPS: readonly Group[] = [
   ["summary"],

@@ -2,14 +2,12 @@ import { diff, justAfter, laterThan } from "../../commands/events/record";
 import { linksClosingCycles } from "../../commands/tasks/break-cycles";
 import { describeLink, type Link } from "../../commands/tasks/cycles";
 import { hasReadiness, readinessAmong, readinessEvent } from "../../commands/tasks/readiness";
-import { PATH_LIMITS } from "../../input/paths";
 import { ascending, unique } from "../../lib/collections";
 import { SkipList, type Skipped } from "../../lib/skip-list";
 import type { Records, Row } from "../bundle";
 import { holdWithDescendants, TASK_GROUPS } from "../new-task";
-import { editedPaths, survivingPaths, withoutPaths } from "./edited-paths";
 import { explainNewTask, explainTwin } from "./explain";
-import type { Event, History } from "./history";
+import type { History } from "./history";
 import { type Conflict, differs, reconcile } from "./reconcile";
 
 type Task = Row<"tasks">;
@@ -98,26 +96,9 @@ function mergeTwins(twin: Task, given: Incoming, history: History): { record: Ta
     : given;
   if (task.updatedAt === twin.updatedAt && !differs(TASK_GROUPS, twin, task))
     return { record: twin, conflicts: [] };
-  const [local, own] = [history.local("taskId", twin.id), history.incoming("taskId", twin.id)];
-  const here = editedPaths({ record: twin, history: local });
-  const there = given.omitted?.includes("paths") ? here : editedPaths({ record: task, history: own });
-  const stated = withoutPaths(twin, here);
-  const { record, conflicts } = mergeStated(stated, withoutPaths(task, there), local, history);
-  const edited = [...survivingPaths(here, local, own), ...survivingPaths(there, own, local)];
-  const paths = unique([...record.paths, ...edited]).slice(0, PATH_LIMITS.paths);
-  const isSame = record === stated && paths.toSorted().join() === twin.paths.toSorted().join();
-  return { record: isSame ? twin : { ...record, paths }, conflicts };
-}
-
-/** Merges what events have set. It too returns `twin` itself when nothing changes. */
-function mergeStated(
-  twin: Task,
-  task: Incoming,
-  local: readonly Event[],
-  history: History,
-): { record: Task; conflicts: Conflict[] } {
+  const local = history.local("taskId", twin.id);
   const incoming = explainTwin(task, twin, local, history);
-  const { record, conflicts } = reconcile<Task>(
+  const { record, conflicts } = reconcile(
     TASK_GROUPS,
     { record: twin, history: local },
     { record: task, history: incoming },

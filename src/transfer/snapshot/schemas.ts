@@ -1,3 +1,5 @@
+/** What each record of a snapshot may hold. The limits are those of the commands. */
+
 import * as z from "zod/mini";
 import { within } from "../../errors";
 import { choice, type Value } from "../../input/fields";
@@ -8,8 +10,6 @@ import * as values from "../../input/values";
 import { keysOf, recordFrom } from "../../lib/collections";
 import { type Changes, EVENT_KINDS, HANDOFF_LISTS, NOTICES, type Task } from "../../model";
 import type { Kind, Row } from "../bundle";
-
-/** What each record of a snapshot may hold. The limits are those of the commands. */
 
 const { body, name, names, points, recordId: id, recordUid: uid, taskIds, title } = values;
 const identity = { id, uid };

@@ -1,3 +1,5 @@
+/** Finds the files of a Backlog.md project, and splits each into its front matter and its text. */
+
 import { isUtf8 } from "node:buffer";
 import fs from "node:fs";
 import { basename, dirname, join } from "node:path";
@@ -9,8 +11,6 @@ import { hasBytes } from "../../lib/file-system";
 import type { SkipList } from "../../lib/skip-list";
 import type { Placed } from "../json";
 import { word } from "./tracker";
-
-/** Finds the files of a Backlog.md project, and splits each into its front matter and its text. */
 
 export interface TaskFile {
   folder: (typeof FOLDERS)[number];

@@ -1,3 +1,5 @@
+/** Turns any tracker's records into tasks to merge. */
+
 import { linksClosingCycles } from "../../commands/tasks/break-cycles";
 import { stableUid } from "../../db/uid";
 import { invalid, quote, within } from "../../errors";
@@ -13,8 +15,6 @@ import type { Placed } from "../json";
 import { madeUpEvent } from "../merge/history";
 import { completeTask, holdBack, holdWithDescendants, omittedFrom, type PartialTask } from "../new-task";
 import { AS_GIVEN, type Deleted, headed, type Issue, type Skip, type Tracker } from "./tracker";
-
-/** Turns any tracker's records into tasks to merge. */
 
 type PlacedIssue = Issue & { place: string };
 

@@ -1,3 +1,5 @@
+/** What a tracker's reader provides. `read.ts` does the rest. */
+
 import { quote } from "../../errors";
 import type { Checked } from "../../input/checklist";
 import { text } from "../../input/fields";
@@ -5,8 +7,6 @@ import type { Loose, Shape } from "../../input/schema";
 import { time } from "../../input/time";
 import type { Priority } from "../../model";
 import type { PartialTask } from "../new-task";
-
-/** What a tracker's reader provides. `read.ts` does the rest. */
 
 export interface Comment {
   by?: string;
