@@ -40,8 +40,9 @@ test.each([
   ["src/**/*.test.ts", "src/auth/log*", true],
   ["src/a*.ts", "src/*z.ts", true],
   ["src/a*.ts", "src/b*.ts", false],
-  ["src/[a-m].ts", "src/[k-z].ts", true],
-  ["src/[a-c].ts", "src/[!a-c].ts", false],
+  ["src/[a-m].ts", "src/k.ts", true],
+  ["src/[!a-c].ts", "src/b.ts", false],
+  ["app/[id]/page.tsx", "app/[userId]/page.tsx", false],
   ["app/[id]", "app/[id]/page.tsx", true],
   ["app/????/page.tsx", "app/[id]/page.tsx", true],
 ])("%s and %s can name the same file: %p", (a, b, expected) => {
@@ -85,6 +86,8 @@ test("paths are stored from the project's top, wherever and however they are typ
   for (const outside of ["..", "src/../../x", "/etc/passwd", "~/notes", "C:\\work", "https://example.com/a"])
     expect(p.fails(2, "update", "1", "--paths", outside).message).toContain("outside the project");
   expect(p.fails(2, "add", "Two", "--paths", "{a,b}".repeat(30)).message).toContain("1,000 paths");
+  p.write("x,y/z.ts", "");
+  expect(p.in("x,y").json("update", "1", "--paths", "z.ts:42").task.paths).toEqual(["x?y/z.ts"]);
   p.ok("update", "1", "--paths", "a,b");
   expect(p.json("update", "1", "--add-path", "B", "--remove-path", "a").task.paths).toEqual(["b", "B"]);
   expect(p.json("claim", "--paths", "c").task.paths).toEqual(["b", "B", "c"]);
@@ -96,6 +99,9 @@ test("a bare claim passes over what overlaps another's task, and says so when al
   expect(p.json("claim", "--by", "ann").overlaps).toEqual([]);
   expect(p.json("claim", "--by", "bob").task.id).toBe(3);
   expect(p.fails(5, "claim", "--by", "cy", "--no-overlap").message).toContain("#1 (ann) in src/auth");
+  expect(p.fails(5, "claim", "--by", "cy", "--no-overlap", "--wait", "--timeout", "0").message).toContain(
+    "#1 (ann)",
+  );
   expect(p.fails(4, "claim", "4", "--by", "cy", "--no-overlap", "--force").message).toContain("#1 (ann)");
   expect(p.json("claim", "--by", "cy")).toMatchObject({
     task: { id: 2 },
@@ -195,17 +201,24 @@ test("the hook reads Codex's patches", async () => {
 
 test("a plan's tasks get the files that they work in, and no other words", async () => {
   const p = project();
-  for (const file of ["src/auth/login.ts", "package.json", "docs/spec.md"]) p.write(file, "");
+  for (const file of ["src/auth/login.ts", "package.json", "docs/spec.md", "Makefile", "docs/My Notes.md"])
+    p.write(file, "");
   const list = `- [ ] T1 Fix \`src/auth/login.ts:12-40\` and/or package.json, see docs/spec.md.
 - [ ] T2 Create the model in app/models/__init__.py (React/Next.js, https://example.com/a.html)
   - Test: **src/auth/new.test.ts**
 - [ ] T3 Move [the folder](src/auth), as client/server and other/repo/main.go do in plan.md
+- [ ] T4 Do not touch src/auth; change only Makefile and auth/login.ts
+  - Create: \`vitest.config.ts\`
+  - Test: \`spec/new.py::test_x\`
+  - Modify: \`docs/My Notes.md\`
+  - Verify with \`bun test src/ -v\`, and follow the pattern in \`docs/spec.md\`
 `;
   p.write("plan.md", list);
   const expected = [
     ["src/auth/login.ts", "package.json"],
     ["app/models/__init__.py", "src/auth/new.test.ts"],
     ["src/auth"],
+    ["Makefile", "src/auth/login.ts", "vitest.config.ts", "spec/new.py", "docs/My Notes.md"],
   ];
   expect(
     p
@@ -235,7 +248,7 @@ test("paths travel to a server and through MCP, from the caller's own checkout",
   ]);
 });
 
-test("a merge keeps the files that either side's hook added, unless somebody has taken them off", async () => {
+test("a merge keeps the files that either side added, unless somebody has taken them off", async () => {
   const [here, there] = [projectIn("planned"), project()];
   const claude = claudeIn(here, "s1");
   claude.ok("claim");
@@ -249,8 +262,10 @@ test("a merge keeps the files that either side's hook added, unless somebody has
     conflicts: [],
   });
   there.ok("update", "1", "--remove-path", "early.ts");
+  here.ok("update", "1", "--add-path", "typed.ts");
   here.ok("db", "merge", "--from", there.db, "--apply");
   there.ok("db", "merge", "--from", here.db, "--apply");
   here.ok("snapshot", "import", "--file", snapshot);
-  for (const p of [here, there]) expect(pathsOf(p, 1)).toEqual(["planned", "there.ts", "here.ts"]);
+  for (const p of [here, there])
+    expect(pathsOf(p, 1)).toEqual(["here.ts", "planned", "there.ts", "typed.ts"]);
 });

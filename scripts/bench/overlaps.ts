@@ -116,7 +116,12 @@ function benchClaim(): void {
     ],
     "A folder each, of 60": (index) => [`src/area${index % 60}`],
     "A glob each, in 60 folders": (index) => [`src/area${index % 60}/**/*.ts`],
-    "Every one overlaps": (index) => [`src/area${index % 50}${index < 50 ? "" : `/file${index}.ts`}`],
+    "Every one is in a held folder": (index) => [
+      `src/area${index % 50}${index < 50 ? "" : `/file${index}.ts`}`,
+    ],
+    "Every one is in a held glob": (index) => [
+      `src/area${index % 50}/${index < 50 ? "**/*" : `file${index}`}.ts`,
+    ],
   };
   const trials = Object.entries(shapes).map(([name, pathsOf]): [string, Trial] => [
     name,

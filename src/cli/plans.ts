@@ -19,7 +19,13 @@ export async function addPlan(
   const { file, dryRun = false, ...details } = args;
   const list = new TextDecoder().decode(await readInputFile(file));
   const source = sourceOf(file, session.settings());
-  const input = { ...details, list, source, files: filesOfPlan(list).filter((name) => name !== source) };
+  const named = Object.entries(filesOfPlan(list, process.cwd()));
+  const input = {
+    ...details,
+    list,
+    source,
+    files: Object.fromEntries(named.filter(([, path]) => path !== source)),
+  };
   const data = await (dryRun ? session.call(previewTasks, input) : session.call(addTasks, input));
   return { data: { ...data, applied: !dryRun }, lines: (screen) => addedPlanLines(data, dryRun, screen) };
 }

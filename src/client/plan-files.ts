@@ -1,30 +1,48 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { isFolder, projectTop } from "../config/project-paths";
+import { insideProject, isFolder, projectTop } from "../config/project-paths";
+import { pathForFile } from "../input/paths";
 import { fileNamesIn } from "../input/plan/file-names";
 
 const MAKES = /\b(create|add|new|implement|write)\b/i;
+/** An entry in a list of files, such as "- Create: `a.ts`", or a name by itself. */
+const LISTED = /^[\s*+-]*((create|modify|update|delete|test|files?)\b[\s*]*:[\s*]*`|`[^`]+`\s*$)/i;
 
-/** The files and folders of this checkout that a plan names, and those that it will make. A queue cannot see them. */
-export function filesOfPlan(plan: string): string[] {
+/**
+ * The names in a plan that are files or folders of this checkout, or will be, each with its path from the top.
+ * A queue may be on another machine, so it cannot look.
+ */
+export function filesOfPlan(plan: string, folder: string): Record<string, string> {
   const top = projectTop();
   const named = new Set<string>();
-  const newFolders = new Set<string>();
-  const firstFolder = (name: string): string => name.slice(0, Math.max(0, name.indexOf("/")));
-  // "and/or" and "client/server" are no paths, unless they exist.
-  const isSpeltAsPath = (name: string): boolean =>
-    firstFolder(name) !== "" && /\.[a-z]\w*$|\/\**$/i.test(name);
+  const [listed, newFolders] = [new Set<string>(), new Set<string>()];
   for (const line of plan.split(/\r\n?|\n/)) {
     for (const name of fileNamesIn(line)) {
       named.add(name);
-      // Nor are "React/Next.js" and "example.com/index.html".
-      if (MAKES.test(line) && /^\.?[a-z][a-z\d_-]*\/.*\.[a-z]\w*$/.test(name))
+      if (LISTED.test(line) && isSpeltAsPath(name)) listed.add(name);
+      // "React/Next.js" and "example.com/index.html" start with no folder.
+      if (MAKES.test(line) && /^\.?[a-z][a-z\d_-]*\/\S*\.[a-z]\w*$/.test(name))
         newFolders.add(firstFolder(name));
     }
   }
-  return [...named].filter(
-    (name) =>
-      existsSync(join(top, name)) ||
-      (isSpeltAsPath(name) && (newFolders.has(firstFolder(name)) || isFolder(join(top, firstFolder(name))))),
-  );
+  const isComing = (name: string): boolean =>
+    listed.has(name) ||
+    (isSpeltAsPath(name) &&
+      firstFolder(name) !== "" &&
+      (newFolders.has(firstFolder(name)) || isFolder(join(top, firstFolder(name)))));
+  const files = [...named].flatMap((name) => {
+    if (existsSync(join(top, name))) return [[name, name]];
+    const nearby = folder !== top && existsSync(join(folder, name)) && insideProject(join(folder, name), top);
+    return nearby ? [[name, pathForFile(nearby)]] : isComing(name) ? [[name, name]] : [];
+  });
+  return Object.fromEntries(files);
+}
+
+/** "and/or" and "client/server" are no paths, unless they exist. */
+function isSpeltAsPath(name: string): boolean {
+  return /^\S*(\.[a-z]\w*|\/\**)$/i.test(name);
+}
+
+function firstFolder(name: string): string {
+  return name.slice(0, Math.max(0, name.indexOf("/")));
 }

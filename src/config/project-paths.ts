@@ -2,7 +2,7 @@
 
 import { statSync } from "node:fs";
 import { isAbsolute, join, relative, resolve } from "node:path";
-import { outsideProject, splitPaths } from "../input/paths";
+import { outsideProject, pathForFile, splitPaths } from "../input/paths";
 import { canonical, ifPossible, isSameFile } from "../lib/file-system";
 import { ancestors, findRepository, nearestProject } from "./discover";
 import { expandPath } from "./settings";
@@ -21,7 +21,8 @@ export function fromProjectTop(typed: string | readonly string[], folder: string
     const inside =
       /^(\w+:\/\/|[a-z]:\/)/i.test(path) && !isAbsolute(path) ? undefined : insideProject(whole, top);
     if (inside === undefined) throw outsideProject(path, top);
-    return path.endsWith("/") || isFolder(whole) ? `${inside}/` : inside;
+    // What was typed has no commas left, but the folder that it was typed in may have.
+    return pathForFile(inside) + (path.endsWith("/") || isFolder(whole) ? "/" : "");
   });
 }
 

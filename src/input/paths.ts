@@ -9,6 +9,7 @@ export const PATH_LIMITS = { paths: 1000, path: 500 };
 
 type Typed = string | readonly string[];
 
+const LINE_NUMBERS = /(?<=\.\w+)(:\d+(-\d+)?)+$/;
 const ALTERNATIVES = /\{([^{}]*,[^{}]*)\}/;
 
 export const projectPaths: Value<string[], Typed> = {
@@ -16,6 +17,15 @@ export const projectPaths: Value<string[], Typed> = {
   placeholder: "paths",
   inProject: true,
   read: (typed) => unique(splitPaths(typed).map(readPath)),
+};
+
+export const someProjectPaths: typeof projectPaths = {
+  ...projectPaths,
+  read(typed): string[] {
+    const paths = projectPaths.read(typed);
+    if (paths.length === 0) throw invalid("must not be blank.", "Name a file or a folder.");
+    return paths;
+  },
 };
 
 /** Splits at commas, and spells out braces, so that no stored path has a comma. */
@@ -55,7 +65,7 @@ export function pathForFile(file: string): string {
 function readPath(typed: string): string {
   const names: string[] = [];
   const isOutside = /^(\/|~(\/|$)|[a-z]:\/|\w+:\/\/)/i.test(typed);
-  for (const name of typed.normalize().split("/")) {
+  for (const name of typed.normalize().replace(LINE_NUMBERS, "").split("/")) {
     if (isOutside || (name === ".." && names.pop() === undefined)) throw outsideProject(typed);
     if (name !== "" && name !== "." && name !== "..") names.push(name);
   }

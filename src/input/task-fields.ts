@@ -23,7 +23,7 @@ interface TaskField<V> {
   blank: V | undefined;
   /** Its help in `add` and `update`, its label in the board's form, and how they read it if not as a file does. */
   edit: { about: string; label: string; blank?: string; flag?: string; value?: Value } | null;
-  /** In a merge it is won or lost by itself, or with the status. History records it too, unless it is a time. */
+  /** In a merge it is won or lost by itself, or with the status. History records it too, unless it is a time. Paths are merged as a set. */
   merge: "alone" | "withStatus" | null;
   /** `search` looks in it. Among equally good passages it quotes the one with the lowest number. */
   search: number | null;
@@ -67,7 +67,7 @@ export const TASK_FIELDS = {
                   edit: { label: "Priority", about: "low, normal, high or urgent" } },
   labels:       { holds: "words", value: values.labels, blank: [], merge: "alone", search: 2, column: { caption: "labels", minWidth: 12 },
                   edit: { label: "Labels, comma-separated", about: "Comma-separated labels", blank: "none" } },
-  paths:        { holds: "words", value: projectPaths, blank: [], merge: "alone", search: null, column: { caption: "paths", minWidth: 16 },
+  paths:        { holds: "words", value: projectPaths, blank: [], merge: null, search: null, column: { caption: "paths", minWidth: 16 },
                   edit: { label: "Paths, comma-separated", about: "Files, folders or globs that it works in", blank: "none" } },
   after:        { holds: "taskIds", value: values.taskIds, blank: [], merge: "alone", search: null, column: { caption: "after" },
                   edit: { label: "After tasks, such as 3, 4", about: "Tasks that must be done first", blank: "none", value: values.prerequisites } },

@@ -35,12 +35,15 @@ export function pathsOverlap(first: string, second: string): boolean {
 export class PathIndex {
   readonly #atStem = new Map<string, string[]>();
   readonly #beneath = new Map<string, string[]>();
+  /** The commonest case, a glob of files against one file, needs only the library. */
+  readonly #globs = new Map<string, Bun.Glob>();
 
   constructor(paths: Iterable<string>) {
     const add = (map: Map<string, string[]>, key: string, path: string): unknown =>
       map.get(key)?.push(path) ?? map.set(key, [path]);
     for (const path of paths) {
       let stem = stemOf(path);
+      if (/^[^[{!]*\*[^[{]*\.\w+$/.test(path)) this.#globs.set(path, new Bun.Glob(path));
       add(this.#atStem, stem, path);
       while (stem) {
         stem = folderOf(stem);
@@ -52,13 +55,16 @@ export class PathIndex {
   /** True as soon as `accept` is true of a path that overlaps this one. */
   some(path: string, accept: (other: string) => boolean): boolean {
     const stem = stemOf(path);
-    const anyOf = (others: string[] | undefined, theirStem?: string): boolean =>
-      others?.some(
-        (other) => ((other === theirStem && path === stem) || pathsOverlap(path, other)) && accept(other),
-      ) === true;
+    const isPlain = path === stem;
+    let isFile: boolean | undefined;
+    const overlaps = (other: string, theirStem?: string): boolean => {
+      if (isPlain && other === theirStem) return true;
+      isFile ??= isPlain && looksLikeFile(path);
+      return (isFile ? this.#globs.get(other)?.match(path) : undefined) ?? pathsOverlap(path, other);
+    };
     for (let above = stem; ; above = folderOf(above)) {
-      if (anyOf(this.#atStem.get(above), above)) return true;
-      if (!above) return anyOf(this.#beneath.get(stem));
+      if (this.#atStem.get(above)?.some((other) => overlaps(other, above) && accept(other))) return true;
+      if (!above) return this.#beneath.get(stem)?.some((other) => overlaps(other) && accept(other)) === true;
     }
   }
 }
@@ -78,14 +84,10 @@ function namesIn(path: string): string[] {
   return path.split("/").filter((name) => name !== "" && name !== ".");
 }
 
-/** Brackets stand for one of their characters, and also for themselves, as in a route's `[id]`. */
+/** Brackets stand for themselves, as in a route's `[id]`. Against a name with none, they are also a class. */
 function namesMeet(x: string, y: string): boolean {
-  if (x === y) return true;
-  const readings = (name: string): string[][] => [
-    [...name],
-    ...(name.includes("[") ? [name.match(TOKEN) ?? []] : []),
-  ];
-  return readings(x).some((a) => readings(y).some((b) => tokensMeet(a, b)));
+  if (x === y || tokensMeet([...x], [...y])) return true;
+  return x.includes("[") !== y.includes("[") && tokensMeet(x.match(TOKEN) ?? [], y.match(TOKEN) ?? []);
 }
 
 function tokensMeet(a: readonly string[], b: readonly string[]): boolean {
@@ -105,12 +107,7 @@ function tokensMeet(a: readonly string[], b: readonly string[]): boolean {
 
 function shareCharacter(x: string, y: string): boolean {
   if (x === y || x === "?" || y === "?") return true;
-  const isClass = (token: string): boolean => token.length > 2;
-  if (!isClass(x) && !isClass(y)) return false;
-  const allows = (token: string, character: string): boolean =>
-    isClass(token) ? new Bun.Glob(token).match(character) : token === character;
-  // Two ranges that meet share an end. Two negated classes both allow a character that neither names.
-  return [...x, ...y, "\uffff"].some((character) => allows(x, character) && allows(y, character));
+  return x.length > 2 ? new Bun.Glob(x).match(y) : y.length > 2 && new Bun.Glob(y).match(x);
 }
 
 type Place = [number, number];

@@ -85,7 +85,9 @@ export function toTool(
     fields,
     run(params, caller): Promise<object> {
       const { cardId, ...parsed } = params;
-      const files = source.input.files?.role === "files" && { files: filesOfPlan(String(parsed.list)) };
+      const files = source.input.files?.role === "files" && {
+        files: filesOfPlan(String(parsed.list), projectTop()),
+      };
       const input = { ...parsed, ...files, ...(isCard && { id: cardId }) };
       if ("timeout" in fields) return once({ ...input, timeout: parsed.timeout ?? WAIT_MS.usual }, caller);
       return "offset" in fields

@@ -26,11 +26,11 @@ export const claimWhenReady = defineRoutine({
       const claimed = await outlastOutage({ deadline, signal }, () =>
         tryClaim(client, claim, patienceUntil(deadline, signal)),
       );
-      if (claimed) return unlessAborted(client, claimed, signal);
+      if (!(claimed instanceof PigeonError)) return unlessAborted(client, claimed, signal);
       if (performance.now() >= deadline)
         throw new PigeonError(
           "timeout",
-          `No task became ready within ${timeoutMs} ms.`,
+          `No task became ready within ${timeoutMs} ms.${claim.noOverlap ? ` ${claimed.message}` : ""}`,
           "`pigeon list` shows the queue.",
         );
       ({ cursor } = await outlastOutage({ deadline, signal }, () =>
@@ -48,20 +48,20 @@ export async function giveBack(client: Client, task: Task): Promise<void> {
   await client.call(undoClaim, { id: task.id, claimedAt: task.updatedAt });
 }
 
-/** Null when waiting could help. */
+/** Returns the refusal when waiting could help. */
 async function tryClaim(
   client: Client,
   claim: Parsed<typeof claimTask.input>,
   patience: Patience,
-): Promise<Claimed | null> {
+): Promise<Claimed | PigeonError> {
   try {
     return await client.call(claimTask, claim, patience);
   } catch (error) {
     if (!(error instanceof PigeonError)) throw error;
-    if (error.code === "nothing_to_claim") return null;
+    if (error.code === "nothing_to_claim") return error;
     if (error.code !== "conflict" || claim.id === undefined) throw error;
     if (!STATES[(await client.call(showTask, { id: claim.id })).task.status].active) throw error;
-    return null;
+    return error;
   }
 }
 

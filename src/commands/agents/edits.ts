@@ -1,17 +1,16 @@
+/** The files that an agent edits, as its hook reports them. This is bookkeeping, so it writes no event. */
+
+import { desc, eq } from "drizzle-orm";
 import { tasks } from "../../db/schema/tasks";
 import { optional, type Parsed, required } from "../../input/fields";
 import { PATH_LIMITS, projectPaths } from "../../input/paths";
+import * as values from "../../input/values";
 import { PathIndex } from "../../lib/path-overlap";
 import type { Task } from "../../model";
 import { type Context, defineOperation } from "../operation";
 import { ownSession, updateOwnSession } from "../sessions";
 import { callerAsHolder, type Holder, Occupancy, type Overlap } from "../tasks/overlaps";
 import { taskColumns } from "../tasks/rows";
-
-/** The files that an agent edits, as its hook reports them. This is bookkeeping, so it writes no event. */
-
-import { desc, eq } from "drizzle-orm";
-import * as values from "../../input/values";
 
 /** A file that the agent has edited, and the task of somebody else's that it belongs to. */
 export interface Collision {
@@ -67,7 +66,7 @@ function examine(call: Call): Findings {
   const holder = callerAsHolder({ ...call, by: input.by });
   // A session that claimed under --by holds that task too.
   const isOwn = (task: Holder): boolean =>
-    task.session === null ? task.claimedBy === input.by : task.session === holder.session;
+    (task.session !== null && task.session === holder.session) || occupancy.isHeldBy(task, holder);
   const own = new Set(occupancy.tasks.filter(isOwn).map(({ id }) => id));
   const known = new Set(toldOf(call));
   const collisions = input.files

@@ -1,4 +1,5 @@
 import { max } from "drizzle-orm";
+import * as z from "zod/mini";
 import type { Db } from "../../db/queries";
 import { tasks } from "../../db/schema/tasks";
 import { stableUid } from "../../db/uid";
@@ -6,6 +7,7 @@ import { within } from "../../errors";
 import { optional, type Parsed, required, text, toggle, type Value } from "../../input/fields";
 import { PATH_LIMITS, projectPaths } from "../../input/paths";
 import { type PlannedTask, readPlan } from "../../input/plan/read";
+import { expected } from "../../input/schema";
 import * as values from "../../input/values";
 import { keysOf, unique } from "../../lib/collections";
 import { SkipList, type Skipped } from "../../lib/skip-list";
@@ -34,9 +36,9 @@ export const planFields = {
   ...taskDetails,
 };
 
-const anyTexts: Value<string[], string | readonly string[]> = {
-  form: "repeated",
-  read: (given) => [given].flat(),
+const pathsByName: Value<Record<string, string>, Record<string, string>> = {
+  form: z.record(z.string(), z.string(), expected("an object of paths")),
+  read: (given) => given,
 };
 
 const input = {
@@ -45,7 +47,9 @@ const input = {
     values.path,
     "What the plan is known by, such as its path; a second run then adds only what is new",
   ),
-  files: optional(anyTexts, "Those of the names in it that are the repository's files", { role: "files" }),
+  files: optional(pathsByName, "The names in it that are the repository's files, and their paths", {
+    role: "files",
+  }),
   ...planFields,
 };
 
@@ -113,7 +117,7 @@ function draft(call: Call): Omit<AddedPlan, "tasks"> & { tasks: TaskRow[]; origi
     (present.get(ids[index] ?? 0) ?? planned[index])?.status;
   if (inOrder) chain({ planned, statusAt });
 
-  const inRepository = new Set(files);
+  const inRepository = new Map(Object.entries(files ?? {}));
   const rows = planned.flatMap(({ line, fileNames, ...task }, index): TaskRow | [] => {
     const id = ids[index] as number;
     const old = present.get(id);
@@ -138,7 +142,10 @@ function draft(call: Call): Omit<AddedPlan, "tasks"> & { tasks: TaskRow[]; origi
         description: task.description ?? description,
         labels: values.labels.read([...task.labels, ...labels]),
         paths: projectPaths.read(
-          [...paths, ...fileNames.filter((name) => inRepository.has(name))].slice(0, PATH_LIMITS.paths),
+          [...paths, ...fileNames.flatMap((name) => inRepository.get(name) ?? [])].slice(
+            0,
+            PATH_LIMITS.paths,
+          ),
         ),
         parent: task.parent === null ? outer.parent : (ids[task.parent] as number),
         after: values.taskIds.read([...task.after.map((place) => ids[place] as number), ...inherited]),

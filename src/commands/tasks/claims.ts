@@ -156,16 +156,13 @@ function nextTask(
   if (first) {
     if (first.paths.length + paths.length === 0) return first;
     const holder = callerAsHolder(options);
-    const [inTheWay] = occupied().overlapping({ ...holder, paths: [...paths, ...first.paths] });
-    if (!inTheWay) return first;
     const isTaken = occupied().takenFrom(holder);
-    const [clear] = paths.some(isTaken) ? [] : clearTasks({ ...wanted, isTaken });
-    if (clear || !noOverlap) return clear ?? first;
-    throw new PigeonError(
-      "nothing_to_claim",
-      `Every ready task overlaps somebody else's: #${first.id} overlaps ${describeOverlap(inTheWay)}.`,
-      "Add --wait, or drop --no-overlap.",
-    );
+    const clear = first.paths.some(isTaken) ? clearTasks({ ...wanted, isTaken })[0] : first;
+    if (!noOverlap || (clear && !paths.some(isTaken))) return clear ?? first;
+    const [inTheWay] = occupied().overlapping({ ...holder, paths: clear ? paths : first.paths });
+    const cause = clear ? "--paths" : `Every ready task overlaps somebody else's: #${first.id}`;
+    const message = `${cause} overlaps ${describeOverlap(inTheWay as Overlap)}.`;
+    throw new PigeonError("nothing_to_claim", message, "Add --wait, or drop --no-overlap.");
   }
   const [anothers] = selectTasks({ ...options, where: and(isReady, where), limit: 1 });
   throw new PigeonError(

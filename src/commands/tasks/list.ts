@@ -2,7 +2,7 @@ import { and, desc, eq, inArray, or, type SQL } from "drizzle-orm";
 import { isActive, isReady, tasks } from "../../db/schema/tasks";
 import { invalid } from "../../errors";
 import { choice, optional, type Parsed, toggle } from "../../input/fields";
-import { projectPaths } from "../../input/paths";
+import { someProjectPaths } from "../../input/paths";
 import * as values from "../../input/values";
 import { ACTIVE_STATUSES, STATES, STATUSES, type Status, type Task } from "../../model";
 import { neededName } from "../caller";
@@ -26,10 +26,10 @@ export const taskFilters = {
   by: values.by,
 };
 
-/** These change with no event, so nothing can wait on them. */
+/** The clock and the hooks change these with no event, so `wait` does not take them. */
 export const momentaryFilters = {
   stale: optional(toggle, "Only stale claims"),
-  path: optional(projectPaths, "Only tasks whose paths cover this file, or reach into this folder"),
+  path: optional(someProjectPaths, "Only tasks whose paths cover this file, or reach into this folder"),
 };
 
 export type TaskFilters = Parsed<typeof taskFilters & typeof momentaryFilters>;

@@ -1,15 +1,13 @@
+/** Which tasks are in each other's files. It only advises: nothing is locked. */
+
+import { and, inArray, type SQL } from "drizzle-orm";
 import { among, type Db } from "../../db/queries";
 import { hasPaths, tasks } from "../../db/schema/tasks";
-import { invalid } from "../../errors";
 import { PathIndex } from "../../lib/path-overlap";
 import { HELD_STATUSES, STATES, type Task } from "../../model";
 import type { Context } from "../operation";
 import { type SessionState, sessionStates } from "../sessions";
 import { taskColumns } from "./rows";
-
-/** Which tasks are in each other's files. It only advises: nothing is locked. */
-
-import { and, inArray, type SQL } from "drizzle-orm";
 
 export type Holder = Pick<Task, "claimedBy" | "session">;
 
@@ -92,7 +90,6 @@ export function overlapsOf({ task, ...context }: Context & { task: Task }): Over
 /** Of the tasks that pass `where`, those whose paths can name a file that one of these can. */
 export function touching(options: { db: Db; paths: readonly string[]; where: SQL | undefined }): SQL {
   const { db, paths, where } = options;
-  if (paths.length === 0) throw invalid("--path must not be blank.", "Name a file or a folder.");
   const wanted = new PathIndex(paths);
   const rows = db.select({ id: tasks.id, paths: tasks.paths }).from(tasks).where(and(hasPaths, where)).all();
   return among(

@@ -1,23 +1,26 @@
-import { PATH_LIMITS } from "../paths";
-
 /** Finds what may be a file's name in a plan's prose. Only the repository can tell which of them are. */
 
-const WORD = /[^\s`"'<>|,;“”‘’]+/g;
-const NAME = /^[\p{L}\p{N}_.*][\p{L}\p{N}_.*/@+$()[\]-]*$/u;
-/** What a task only consults is not where it works. */
-const CONSULTED = /\b(see|per|read|refer to|according to|as in|described in|based on):?\s+[`"'*[]*$/i;
+import { looksLikeFile } from "../../lib/path-overlap";
+import { PATH_LIMITS } from "../paths";
+
+/** A code span is one word, so that the arguments of a command are not taken for files. */
+const WORD = /`([^`]+)`|[^\s`"'<>|,;“”‘’]+/g;
+const NAME = /^[\p{L}\p{N}_.*][\p{L}\p{N}_.*/@+$()[\] -]*$/u;
+/** What a task only consults, runs or avoids is not where it works. These reach to the end of their clause. */
+const ELSEWHERE =
+  /\b(see|per|read|run|references?|refer to|follow|according to|as in|described in|based on|(not|n't|never) \w+)(\b|:)((?![.;)]\s|\b(and|then|but) [a-z]+\s).){0,60}$/i;
 
 export function fileNamesIn(line: string): string[] {
-  if (!/\/|\.\w/.test(line)) return [];
+  if (!/\/|\.\w|file\b/.test(line)) return [];
   // A link's text and its target are two words.
   const text = line.replaceAll("](", "] (");
-  return Array.from(text.matchAll(WORD)).flatMap(({ 0: word, index }) => {
-    if (word.length > PATH_LIMITS.path || !/\/|\.\w/.test(word)) return [];
-    const name = word
-      .replace(/^(\*\*|__)(?![/\w]*__\.)(?!\/)(.*)\1[.:]?$/, "$2")
-      .replace(/^[([]+|(:\d[\d:-]*|#[\w-]*)?[)\].:!?]*$/g, "")
+  return Array.from(text.matchAll(WORD)).flatMap(({ 0: word, 1: code, index }) => {
+    if (word.length > PATH_LIMITS.path) return [];
+    const name = (code ?? word.replace(/^\*\*(?!\/)(.*)\*\*[.:]?$/, "$1").replace(/^[([]+|[)\].:!?]+$/g, ""))
+      .replace(/(:\d[\d:,-]*|::.*|#[\w-]*)$/, "")
       .replace(/^\.\//, "");
-    const isName = NAME.test(name) && !/(^|\/)\.\.|\/\//.test(name) && /\/|\.\w/.test(name);
-    return isName && !CONSULTED.test(text.slice(Math.max(0, index - 30), index)) ? name : [];
+    const isName =
+      (name.includes("/") || looksLikeFile(name)) && NAME.test(name) && !/(^|\/)\.\.($|\/)|\/\//.test(name);
+    return isName && !ELSEWHERE.test(text.slice(Math.max(0, index - 80), index)) ? name : [];
   });
 }

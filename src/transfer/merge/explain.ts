@@ -1,3 +1,5 @@
+/** A merge judges by events, so values that come without any are first given one. */
+
 import { justAfter, laterThan } from "../../commands/events/record";
 import { holdsOf } from "../../input/task-fields";
 import { isBlank, recordFrom } from "../../lib/collections";
@@ -6,8 +8,6 @@ import type { Records, Row } from "../bundle";
 import { RECORDED } from "../new-task";
 import type { Event, History } from "./history";
 import { inOrder, valueIn, valuesSetBy } from "./reconcile";
-
-/** A merge judges by events, so values that come without any are first given one. */
 
 type Task = Row<"tasks">;
 type Incoming = Records["tasks"][number];

@@ -2,6 +2,7 @@ import { diff, justAfter, laterThan } from "../../commands/events/record";
 import { linksClosingCycles } from "../../commands/tasks/break-cycles";
 import { describeLink, type Link } from "../../commands/tasks/cycles";
 import { hasReadiness, readinessAmong, readinessEvent } from "../../commands/tasks/readiness";
+import { PATH_LIMITS } from "../../input/paths";
 import { ascending, unique } from "../../lib/collections";
 import { SkipList, type Skipped } from "../../lib/skip-list";
 import type { Records, Row } from "../bundle";
@@ -9,6 +10,7 @@ import { holdWithDescendants, TASK_GROUPS } from "../new-task";
 import { explainNewTask, explainTwin } from "./explain";
 import type { History } from "./history";
 import { type Conflict, differs, reconcile } from "./reconcile";
+import { mergeSet } from "./sets";
 
 type Task = Row<"tasks">;
 type Incoming = Records["tasks"][number];
@@ -38,7 +40,7 @@ export function mergeTasks(
       after.set(task.id, task);
     } else if (!task.anonymous) {
       const merged = mergeTwins(twin, task, history);
-      after.set(task.id, merged.record);
+      after.set(task.id, withPathsOfBoth(merged.record, task, history));
       history.report("tasks", twin, merged.record.updatedAt, merged.conflicts);
     }
   }
@@ -117,6 +119,16 @@ function mergeTwins(twin: Task, given: Incoming, history: History): { record: Ta
     (latest === task.updatedAt && !task.unversioned && differs(TASK_GROUPS, task, record));
   const updatedAt = isTaken ? justAfter(latest) : latest;
   return { record: differed || updatedAt !== twin.updatedAt ? { ...record, updatedAt } : twin, conflicts };
+}
+
+function withPathsOfBoth(twin: Task, task: Task, history: History): Task {
+  if (Bun.deepEquals(twin.paths, task.paths)) return twin;
+  const paths = mergeSet(
+    "paths",
+    { items: twin.paths, history: history.local("taskId", twin.id) },
+    { items: task.paths, history: history.incoming("taskId", twin.id) },
+  ).slice(0, PATH_LIMITS.paths);
+  return Bun.deepEquals(paths, twin.paths) ? twin : { ...twin, paths };
 }
 
 function timeOfEdit({ kind, at }: Row<"events">): string[] {
