@@ -23,6 +23,8 @@ type Reply = { task?: Task; alreadyDone?: true; tasks?: Task[]; error?: Failure 
 type Send = (step: Step) => Promise<Reply | null>;
 type Place = { cwd: string; env: Env };
 
+/** An MCP reply has no time, so its write is known by its kind. */
+const EVENTS: Record<string, string> = { add: "added", claim: "claimed", comment: "commented", done: "done" };
 const WORKERS_OF_EACH_KIND = 3;
 /** The failures that these faults may rightly cause. */
 const EXPECTED = ["network", "unconfirmed", "nothing_to_claim"];
@@ -50,7 +52,7 @@ export async function soak(
       ok(!reply?.error || EXPECTED.includes(reply.error.code), `${by} ${step}: ${reply?.error?.message}`);
       if (reply?.error?.code === "unconfirmed") unconfirmed++;
       if (reply?.task && !reply.alreadyDone)
-        acknowledged.push(`${reply.task.id} ${reply.task.updatedAt} ${by}`);
+        acknowledged.push(`${reply.task.id} ${reply.task.updatedAt ?? EVENTS[step[0]]} ${by}`);
       return reply;
     };
     for (let round = 0; Date.now() < deadline; round++) {
@@ -130,7 +132,9 @@ function verify(place: Place, acknowledged: readonly string[]): number {
   const read = <T>(...args: string[]): T => JSON.parse(mustRun([BINARY, ...args, "--json"], place));
   const { events } = read<{ events: Activity[] }>("log", "--since", "0");
   const { tasks } = read<{ tasks: Task[] }>("list", "--all");
-  const recorded = new Set(events.map(({ taskId, at, by }) => `${taskId} ${at} ${by}`));
+  const recorded = new Set(
+    events.flatMap(({ taskId, at, kind, by }) => [at, kind].map((mark) => `${taskId} ${mark} ${by}`)),
+  );
   deepStrictEqual(
     acknowledged.filter((write) => !recorded.has(write)),
     [],

@@ -186,7 +186,8 @@ test("after /clear, an MCP server's calls belong to its process's new session", 
   await hookOf(before, "claude", "SessionStart");
   await hookOf(before, "claude", "SessionEnd", { reason: "clear" });
   await hookOf(after, "claude", "SessionStart", { source: "clear" });
-  expect((await overMcp.run("claimTask")).task.session).toBe("claude:after");
+  const { id } = (await overMcp.run("claimTask")).task;
+  expect(after.json("show", `${id}`).task.session).toBe("claude:after");
   after.ok("done", "1");
 });
 

@@ -14,6 +14,7 @@ import { listTasks } from "../src/commands/tasks/list";
 import { planCard } from "../src/commands/tasks/plan";
 import { showTask } from "../src/commands/tasks/show";
 import { COLUMNS } from "../src/config/keys";
+import { SpooledFile } from "../src/db/spool";
 import { PigeonError } from "../src/errors";
 import { readPlan } from "../src/input/plan/read";
 import { SkipList } from "../src/lib/skip-list";
@@ -25,13 +26,13 @@ import { briefLines } from "../src/output/brief";
 import { activityLog } from "../src/output/history";
 import { UNSTYLED } from "../src/output/screen";
 import { taskDetail } from "../src/output/task-detail";
-import { parseRecords } from "../src/transfer/json";
 import { merge } from "../src/transfer/merge/merge";
 import { readSnapshot } from "../src/transfer/snapshot/read";
 import { writeSnapshot } from "../src/transfer/snapshot/write";
 import { beads } from "../src/transfer/trackers/beads";
 import { github } from "../src/transfer/trackers/github";
 import { readTracker } from "../src/transfer/trackers/read";
+import { parseRecords } from "../src/transfer/trackers/records";
 import { taskwarrior } from "../src/transfer/trackers/taskwarrior";
 import { memoryQueue } from "./support/memory";
 import { TIMEOUT_MS } from "./support/project";
@@ -152,8 +153,8 @@ test("any keys at any size leave the monitor a frame that fits and holds no cont
 
 const FILES = {
   snapshot: [
-    writeSnapshot(sampleQueue().connection.db, quiet).chunks.join(""),
-    (text) => readSnapshot(Buffer.from(text), NOW, quiet),
+    writeSnapshot(sampleQueue().connection.db, quiet).content.text(),
+    (text) => readSnapshot(new SpooledFile([Buffer.from(text)]), NOW, quiet),
   ],
   ...Object.fromEntries(
     [
@@ -197,7 +198,10 @@ const FILES = {
       ],
     ].map(([tracker, record]) => [
       tracker.name,
-      [JSON.stringify([record]), (text) => readTracker(tracker, parseRecords(Buffer.from(text)), NOW)],
+      [
+        JSON.stringify([record]),
+        (text) => readTracker(tracker, parseRecords(new SpooledFile([Buffer.from(text)])), NOW),
+      ],
     ]),
   ),
 };
@@ -230,7 +234,7 @@ test.each(Object.keys(FILES))(
       activityLog(call(listActivity, { since: 0 }).events, UNSTYLED);
       briefLines(call(briefMe), null, UNSTYLED);
       expect(merge({ connection, bundle: read(text), apply: true, progress: quiet }).events.added).toBe(0);
-      FILES.snapshot[1](writeSnapshot(connection.db, quiet).chunks.join(""));
+      FILES.snapshot[1](writeSnapshot(connection.db, quiet).content.text());
       connection.close();
     });
     await fc.assert(property, { seed: 13, numRuns: 500 });

@@ -19,7 +19,7 @@ test.each(["local", "remote"])(
       by: "claude-code",
       counts: { pending: 0 },
     });
-    expect((await first.call("briefMe")).handoff).toBeNull();
+    expect((await first.call("briefMe")).brief).toContain("No handoff yet");
     await first.call("createCard", { title: "auth middleware", labels: ["auth"], intent: "from the spec" });
     await first.call("createCard", { title: "rotate tokens", after: [1], intent: "follows on" });
     await first.call("moveCard", { cardId: "#1", to: "In Progress", intent: "starting" });
@@ -32,7 +32,7 @@ test.each(["local", "remote"])(
       nextSteps: ["rotate"],
     });
     expect(saved).toMatchObject({
-      handoff: { workingOn: ["#1, mostly"] },
+      handoff: { id: 1 },
       linked: [{ taskId: 1 }],
       touched: [{ id: 1, status: "claimed" }, { id: 2 }],
     });
@@ -53,8 +53,8 @@ test.each(["local", "remote"])(
       "#2 rotate tokens (ready",
     ])
       expect(text).toContain(part);
-    expect((await second.run("loadHandoff")).handoff).toEqual(saved.handoff);
-    expect((await second.run("claimTask")).task).toMatchObject({ id: 2, claimedBy: "codex" });
+    expect((await second.run("loadHandoff")).handoff).toMatchObject({ id: 1, workingOn: ["#1, mostly"] });
+    expect((await second.run("claimTask")).task).toMatchObject({ id: 2, title: "rotate tokens" });
   },
 );
 
@@ -79,7 +79,8 @@ test("moveCard keeps each move's guarantees, and every failure is structured", a
   await ana.call(...move("claimed"));
   for (const to of ["In Progress", "Backlog", "blocked"])
     expect((await bob.fails(...move(to))).code).toBe("conflict");
-  expect((await ana.call(...move("Blocked"))).task).toMatchObject({ status: "blocked", note: "because" });
+  await ana.call(...move("Blocked"));
+  expect(p.json("show", "1").task).toMatchObject({ status: "blocked", note: "because" });
   expect((await ana.fails(...move("done"))).message).toContain("done.note");
   await ana.call(...move("done", { note: "n" }));
   expect((await bob.call(...move("Backlog"))).task.status).toBe("pending");
@@ -113,7 +114,7 @@ test("getTools gives each tool's real schema", async () => {
   });
 });
 
-test("long lists come in pages that hold every record once, uncut", async () => {
+test("long lists come in pages that hold a summary of every record once", async () => {
   const a = await agent(project(), "a");
   await a.run("addTasks", { list: range(45).join("\n") });
   await a.call("updateCard", { cardId: 25, note: "x".repeat(50_000), intent: "long" });
@@ -125,7 +126,7 @@ test("long lists come in pages that hold every record once, uncut", async () => 
     offset = page.nextOffset;
   }
   expect(ids(tasks)).toEqual(range(45));
-  expect(tasks[24].note).toHaveLength(50_000);
+  expect(tasks[24]).toEqual({ id: 25, status: "pending", title: "25" });
 });
 
 test("waiting is time-limited, lets other calls through, and a cancelled waiter claims nothing", async () => {

@@ -15,6 +15,7 @@ import { moveTask } from "../src/commands/tasks/move-to";
 import { finishTask } from "../src/commands/tasks/moves";
 import { planCard } from "../src/commands/tasks/plan";
 import { showTask } from "../src/commands/tasks/show";
+import { SpooledFile } from "../src/db/spool";
 import { PRIORITIES, STATUSES } from "../src/model";
 import { KINDS } from "../src/transfer/bundle";
 import { merge } from "../src/transfer/merge/merge";
@@ -28,11 +29,11 @@ setDefaultTimeout(TIMEOUT_MS);
 
 const quiet = () => {};
 const rows = (queue, query) => queue.connection.sqlite.prepare(query).all();
-const exported = (queue) => writeSnapshot(queue.connection.db, quiet).chunks.join("");
+const exported = (queue) => writeSnapshot(queue.connection.db, quiet).content.text();
 const mergeInto = ({ connection }, text, apply = true) =>
   merge({
     connection,
-    bundle: readSnapshot(Buffer.from(text), new Date().toISOString(), quiet),
+    bundle: readSnapshot(new SpooledFile([Buffer.from(text)]), new Date().toISOString(), quiet),
     apply,
     progress: quiet,
   });

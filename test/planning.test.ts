@@ -220,7 +220,8 @@ test("the whole loop works over MCP, where a claim never sends work back", async
   ).toBe("worker");
   expect((await worker.run("inbox")).messages).toMatchObject([{ body: "Sent back #2: why" }]);
   expect(ids((await lead.run("cancelTasks", { ids: [1, 2] })).tasks)).toEqual([1, 2]);
-  expect((await lead.call("updateCard", { cardId: 2, parent: "", intent })).task.parent).toBeNull();
+  await lead.call("updateCard", { cardId: 2, parent: "", intent });
+  expect((await lead.run("showTask", { cardId: 2 })).task).not.toHaveProperty("parent");
 });
 
 test.each([

@@ -2,7 +2,7 @@ import { expect, setDefaultTimeout, test } from "bun:test";
 import { OPERATIONS } from "../src/commands/table";
 import { hookOf } from "./support/agents";
 import { agent } from "./support/mcp";
-import { PIGEON, project, TIMEOUT_MS } from "./support/project";
+import { PIGEON, project, range, TIMEOUT_MS } from "./support/project";
 import { mockServer, serving } from "./support/server";
 
 setDefaultTimeout(TIMEOUT_MS);
@@ -90,7 +90,8 @@ test.each([[[]], [["--json"]]])(
   "every operation gives the same output, errors and exit code remotely %j",
   async (flags) => {
     const local = project();
-    const server = await serving(project());
+    const host = project();
+    const server = await serving(host);
     const called = new Set();
     const relay = mockServer((request) => {
       const { pathname } = new URL(request.url);
@@ -132,6 +133,18 @@ test.each([[[]], [["--json"]]])(
       ]);
     };
     expect(await hooks(remote)).toBe(await hooks(local));
+    const long = range(501).map((n) => ({
+      id: 100 + n,
+      title: `t${n}`,
+      body: `m${n}`,
+      createdAt: "2026-01-01",
+    }));
+    const file = local.write("long.json", JSON.stringify({ version: 1, tasks: long, messages: long }));
+    for (const p of [local, host]) p.ok("snapshot", "import", "--file", file);
+    for (const step of [["list"], ["log", "--since", "0"], ["message", "list"]]) {
+      const [here, there] = await Promise.all([local, remote].map((p) => p.start(...flags, ...step).ended));
+      expect(comparable(there)).toBe(comparable(here));
+    }
     expect([...called].sort()).toEqual([...OPERATIONS.keys(), "health"].sort());
   },
 );

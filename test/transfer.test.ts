@@ -5,8 +5,10 @@ import { dirname, join } from "node:path";
 import * as fc from "fast-check";
 import { addTasks } from "../src/commands/plans/add";
 import { addTask } from "../src/commands/tasks/edit";
+import { SpooledFile } from "../src/db/spool";
 import { time } from "../src/input/time";
-import { parseInParts } from "../src/transfer/snapshot/parts";
+import { parseInParts } from "../src/transfer/json-parts";
+import { parseRecords } from "../src/transfer/trackers/records";
 import { afterTest, eventually, PIGEON, project, range, TIMEOUT_MS } from "./support/project";
 import { inTerminal } from "./support/terminal";
 
@@ -142,23 +144,41 @@ test("times are read in any year-first spelling, and impossible ones are refused
     expect(() => time.read(value)).toThrow("not a time");
 });
 
+/** In chunks that cut through characters and escapes. */
+function fileOf(text, size = text.length > 1000 ? 4099 : 3) {
+  const bytes = Buffer.from(text);
+  return new SpooledFile(
+    range(Math.ceil(bytes.length / size)).map((n) => bytes.subarray((n - 1) * size, n * size)),
+  );
+}
+
+test("lines are counted alike wherever the chunks of a file end", () => {
+  for (const size of [1, 2, 3, 5])
+    expect([...parseRecords(fileOf('\ufeff{"a":"é"}\r\n\r\n{}\r{}\n', size))]).toEqual([
+      { value: { a: "é" }, place: "line 1" },
+      { value: {}, place: "line 3" },
+      { value: {}, place: "line 4" },
+    ]);
+});
+
 test("JSON cut at any point is called cut off", async () => {
   const property = fc.property(fc.array(fc.jsonValue(), { minLength: 1 }), fc.nat(), (value, cut) => {
     const text = JSON.stringify(value);
-    expect(() => parseInParts(Buffer.from(text.slice(0, 1 + (cut % (text.length - 1)))))).toThrow("cut off");
+    expect(() => parseInParts(fileOf(text.slice(0, 1 + (cut % (text.length - 1)))))).toThrow("cut off");
   });
   await fc.assert(property, { seed: 6, numRuns: 300 });
 });
 
 test("parsing in parts agrees with JSON.parse, also across batches", async () => {
   const parse = (text) =>
-    Object.entries(parseInParts(Buffer.from(text))).map(([key, value]) => [
+    Object.entries(parseInParts(fileOf(text))).map(([key, value]) => [
       key,
       value instanceof Iterator ? [...value] : value,
     ]);
+  const LONG = "x".repeat(200_000);
   const list = fc
-    .tuple(fc.jsonValue({ maxDepth: 2 }), fc.constantFrom(0, 1, 999, 1000, 1001, 2000))
-    .map(([item, length]) => Array(length).fill(item));
+    .tuple(fc.jsonValue({ maxDepth: 2 }), fc.constantFrom(0, 1, 2, 3, 6))
+    .map(([item, length]) => Array(length).fill([item, LONG]));
   const property = fc.property(
     fc.dictionary(fc.string(), fc.oneof(list, fc.jsonValue()), { maxKeys: 3 }),
     fc.nat(1),
@@ -167,8 +187,8 @@ test("parsing in parts agrees with JSON.parse, also across batches", async () =>
       expect(parse(text)).toEqual(Object.entries(JSON.parse(text)));
     },
   );
-  await fc.assert(property, { seed: 6, numRuns: 100 });
-  for (const broken of [`{"a": [${range(1000)},]}`, '{"a": [1}}', `{"a": [${range(1000)},,1]}`])
+  await fc.assert(property, { seed: 6, numRuns: 40 });
+  for (const broken of [`{"a": ["${LONG.repeat(3)}",]}`, '{"a": [1}}', `{"a": ["${LONG.repeat(3)}",,1]}`])
     expect(() => parse(broken)).toThrow("not valid JSON");
 });
 

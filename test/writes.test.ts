@@ -82,7 +82,10 @@ test("of those who read one version of a task, --if-unchanged lets exactly one w
 test("over MCP null means not given, a blank clears, and JSON inside a string is read as what it is", async () => {
   const p = projectWith(["a", "b"]);
   const { call, fails } = await agent(p, "ana");
-  const update = async (params) => (await call("updateCard", { cardId: "2", intent: "i", ...params })).task;
+  const update = async (params) => {
+    await call("updateCard", { cardId: "2", intent: "i", ...params });
+    return p.json("show", "2").task;
+  };
   const kept = { note: "[1]", url: "https://example.com/", labels: ["a", "b"], after: [1] };
   expect(await update({ ...kept, labels: '["a","b"]', after: "[1]" })).toMatchObject(kept);
   expect(
@@ -101,11 +104,11 @@ test("over MCP null means not given, a blank clears, and JSON inside a string is
     params: '{"limit": "1", "all": "true", "label": null}',
   });
   expect(tasks).toHaveLength(1);
-  const { task } = await call("runTool", {
+  await call("runTool", {
     tool: "planCard",
     params: { cardId: 1, steps: '["x, y", "z"]', acceptance: "[ ] done" },
   });
-  expect(task.plan).toEqual({ steps: ["x, y", "z"], acceptance: ["[ ] done"] });
+  expect(p.json("show", "1").task.plan).toEqual({ steps: ["x, y", "z"], acceptance: ["[ ] done"] });
 });
 
 test.each(["local", "remote"])(

@@ -3,29 +3,35 @@ import { join } from "node:path";
 import { buildPackage } from "../build";
 import { BINARY, mustRun, ROOT, scratchFolder } from "../scratch";
 import { startServer, stop } from "../servers";
-import { againstFloor, floorTrials } from "./against-floor";
-import { interleave, millis, peakMemory, printTable, ROUNDS, ratio, type Trial, WARM_UP } from "./measure";
+import { floorTrials } from "./against-floor";
+import { asAgent, hookEvent } from "./as-agent";
+import { interleave, millis, printTable, ratio, type Trial } from "./measure";
 import { emptyProject, type Project, seededProject, words } from "./seed";
 
-export const SIZES = [100, 10_000, 100_000];
+export const SIZES = [100, 100_000];
 export const SIZE_HEADINGS = SIZES.map((size) => size.toLocaleString("en"));
 export const ACTIVE = 20;
 
-/** In each round one task is added, and the oldest is claimed, updated and finished. */
+/** In each round one task is added, and the oldest is claimed, updated, commented on and finished. */
 const COMMANDS: Record<string, { floor: "read" | "write"; args: (id: string) => string[] }> = {
   status: { floor: "read", args: () => ["status"] },
   list: { floor: "read", args: () => ["list"] },
   show: { floor: "read", args: () => ["show", "50"] },
   add: { floor: "write", args: () => ["add", words(6), "--labels", "docs"] },
-  claim: { floor: "write", args: () => ["claim", "--by", "codex"] },
+  claim: { floor: "write", args: () => ["claim"] },
   update: { floor: "write", args: (id) => ["update", id, "--note", words(12)] },
-  done: { floor: "write", args: (id) => ["done", id, "--by", "codex"] },
+  comment: { floor: "write", args: (id) => ["comment", id, words(12)] },
+  done: { floor: "write", args: (id) => ["done", id] },
+  inbox: { floor: "read", args: () => ["inbox"] },
+  hook: { floor: "read", args: () => ["hook", "claude", "--if-set-up"] },
 };
+
+const RELEASED = Object.keys(COMMANDS).filter((name) => name !== "inbox" && name !== "hook");
 
 export async function benchEveryday(): Promise<void> {
   const trials: Record<string, Trial> = {};
   for (const done of SIZES) {
-    const project = seededProject({ done, pending: ACTIVE });
+    const project = asAgent(seededProject({ done, pending: ACTIVE }));
     for (const [name, trial] of Object.entries({
       ...(await floorTrials(project)),
       ...trialsOf(BINARY, project, done),
@@ -37,19 +43,13 @@ export async function benchEveryday(): Promise<void> {
   const floors = ["read", "write"].map((kind) => [
     `The floor, ${kind}`,
     ...SIZES.map((size) => millis(timing(`${kind} ${size}`))),
-    "",
   ]);
   const rows = Object.entries(COMMANDS).map(([name, { floor }]) => {
-    const { command, project } = trials[`${name} ${SIZES.at(-1)}`] as Trial;
     const cell = (size: number): string =>
       `${millis(timing(`${name} ${size}`))}, ${ratio(timing(`${name} ${size}`), timing(`${floor} ${size}`))}`;
-    return [`\`${name}\``, ...SIZES.map(cell), peakMemory(command(WARM_UP + ROUNDS), project)];
+    return [`\`${name}\``, ...SIZES.map(cell)];
   });
-  printTable(
-    "The binary against the floor",
-    ["Finished tasks", ...SIZE_HEADINGS, "Peak memory"],
-    [...floors, ...rows],
-  );
+  printTable("The binary against the floor", ["Finished tasks", ...SIZE_HEADINGS], [...floors, ...rows]);
 }
 
 /** The binary as a multiple of another build's time. It runs only when BASELINE names that build. */
@@ -71,11 +71,11 @@ export async function benchBaseline(): Promise<void> {
       const project = emptyProject();
       mustRun([pigeon, "snapshot", "import", "--file", snapshot], project);
       const own = trialsOf(pigeon, project, done);
-      for (const [name, trial] of Object.entries(own)) trials[`${name} ${done} ${build}`] = trial;
+      for (const name of RELEASED) trials[`${name} ${done} ${build}`] = own[name] as Trial;
     }
   }
   const timing = interleave(trials);
-  const rows = Object.keys(COMMANDS).map((name) => [
+  const rows = RELEASED.map((name) => [
     `\`${name}\``,
     ...SIZES.map((size) => ratio(timing(`${name} ${size} now`), timing(`${name} ${size} before`))),
   ]);
@@ -87,7 +87,7 @@ export async function benchRoutes(): Promise<void> {
   await buildPackage();
   const columns: string[][] = [];
   for (const done of SIZES) {
-    const seeded = (): Project => seededProject({ done, pending: ACTIVE });
+    const seeded = (): Project => asAgent(seededProject({ done, pending: ACTIVE }));
     const host = seeded();
     const server = await startServer([BINARY, "serve", "--port", "0", "--json"], host);
     const routes = {
@@ -120,37 +120,11 @@ export async function benchRoutes(): Promise<void> {
 function trialsOf(pigeon: string, project: Project, done: number): Record<string, Trial> {
   const trials = Object.entries(COMMANDS).map(([name, { args }]): [string, Trial] => [
     name,
-    { project, command: (round) => [pigeon, ...args(String(done + round + 1))] },
+    {
+      project,
+      command: (round) => [pigeon, ...args(String(done + round + 1))],
+      stdin: name === "hook" ? hookEvent(project) : undefined,
+    },
   ]);
   return Object.fromEntries(trials);
-}
-
-/** Finding the queue from a linked worktree, and reading a config file, each cost a file read. */
-export async function benchWorktree(): Promise<void> {
-  const project = seededProject({ done: 100, pending: ACTIVE });
-  mustRun(
-    [
-      "git",
-      "-c",
-      "user.name=Bench",
-      "-c",
-      "user.email=bench@example.com",
-      "commit",
-      "--allow-empty",
-      "--message",
-      "Start",
-    ],
-    project,
-  );
-  mustRun(["git", "worktree", "add", "tree"], project);
-  mustRun([BINARY, "config", "--by", "codex"], project);
-  await againstFloor(
-    "From a worktree, with a config file",
-    { ...project, cwd: join(project.cwd, "tree") },
-    {
-      list: { args: () => ["list"] },
-      "list --json": { args: () => ["list", "--json"] },
-      "update --json": { writes: true, args: () => ["update", "101", "--note", words(12), "--json"] },
-    },
-  );
 }

@@ -1,9 +1,9 @@
 import { cpus } from "node:os";
 import { buildBinary } from "../build";
-import { benchAgents } from "./agents";
 import { benchBoard } from "./board";
 import { benchCalls } from "./calls";
-import { benchBaseline, benchEveryday, benchRoutes, benchWorktree } from "./everyday";
+import { benchCharacters } from "./characters";
+import { benchBaseline, benchEveryday, benchRoutes } from "./everyday";
 import { benchFormats } from "./formats";
 import { benchLive } from "./live";
 import { benchMessages } from "./messages";
@@ -18,7 +18,7 @@ import { benchPeers } from "./versus";
 const SUITES: Record<string, () => Promise<void>> = {
   everyday: benchEveryday,
   baseline: benchBaseline,
-  worktree: benchWorktree,
+  characters: benchCharacters,
   peers: benchPeers,
   routes: benchRoutes,
   calls: benchCalls,
@@ -26,7 +26,6 @@ const SUITES: Record<string, () => Promise<void>> = {
   swarm: benchSwarm,
   overlaps: benchOverlaps,
   planning: benchPlanning,
-  agents: benchAgents,
   sessions: benchSessions,
   live: benchLive,
   remote: benchRemote,

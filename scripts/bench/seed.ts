@@ -35,6 +35,11 @@ export function words(count: number): string {
   );
 }
 
+/** A text of the length of a usual note. */
+export function prose(): string {
+  return `${words(110).slice(0, 329)}.`;
+}
+
 export function emptyProject(): Project {
   const cwd = scratchFolder();
   const env = isolatedEnv(cwd);

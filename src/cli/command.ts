@@ -9,7 +9,7 @@ import { type Field, type Fields, flagOf, isList, optional, type Parsed, toggle 
 import { toJson } from "../lib/json";
 import { shellWord } from "../lib/shell-word";
 import { detectScreen, type Screen } from "../output/screen";
-import { notify, STDOUT, writeLines } from "../output/stream";
+import { notify, STDOUT, write } from "../output/stream";
 import { plural } from "../output/text";
 import { parseWords, VARIADIC, type Words } from "./arguments";
 
@@ -128,14 +128,21 @@ export async function printReport(report: Report, json: boolean): Promise<number
   const lines = json ? [toJson(report.data)] : report.lines(await detectScreen());
   let delivered = false;
   try {
-    delivered = writeLines(STDOUT, lines);
-  } catch (error) {
-    const message = `The command ran, but its output was lost: ${messageOf(error)}.`;
-    throw new PigeonError("storage", message, "`pigeon log` shows what it did.");
+    delivered = deliver(lines.map((line) => `${line}\n`).join(""));
   } finally {
     if (!delivered) await report.undelivered?.();
   }
   return report.exitCode ?? 0;
+}
+
+/** False when the reader has gone. */
+export function deliver(text: string): boolean {
+  try {
+    return write(STDOUT, text);
+  } catch (error) {
+    const message = `The command ran, but its output was lost: ${messageOf(error)}.`;
+    throw new PigeonError("storage", message, "`pigeon log` shows what it did.");
+  }
 }
 
 function unreadLine(session: Session): string {

@@ -1,8 +1,20 @@
-import { listActivity } from "../commands/events/log";
+import { limitOfLog, listActivity } from "../commands/events/log";
 import { activityLog } from "../output/history";
-import { simpleCommand } from "./command";
+import { command } from "./command";
+import { printList } from "./long-list";
 
-export const log = simpleCommand(listActivity, {
+export const log = command({
+  summary: listActivity.summary,
   examples: ["pigeon log", "pigeon log --by codex --limit 50", "pigeon log --task 8 --since 12h"],
-  lines: ({ events }, screen) => (events.length > 0 ? activityLog(events, screen) : ["No activity."]),
+  fields: listActivity.input,
+  run: ({ args, session, json }) =>
+    printList({
+      session,
+      json,
+      listing: listActivity,
+      input: { ...args, limit: limitOfLog(args) },
+      view: {
+        lines: ({ items }, screen) => (items.length > 0 ? activityLog(items, screen) : ["No activity."]),
+      },
+    }),
 });

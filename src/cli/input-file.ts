@@ -1,7 +1,7 @@
-import { isUtf8 } from "node:buffer";
 import { statSync } from "node:fs";
 import { expandPath } from "../config/settings";
-import { invalid, messageOf, systemCode } from "../errors";
+import { SpooledFile } from "../db/spool";
+import { invalid, messageOf, PigeonError, systemCode } from "../errors";
 import { type Fields, flagOf } from "../input/fields";
 import { LIMITS } from "../input/values";
 import type { Words } from "./arguments";
@@ -20,46 +20,43 @@ export async function withStdin(words: Words, fields: Fields): Promise<Words> {
   if (key === undefined) return words;
   if (dashed.some((other) => other !== key && fields[other]?.role === "source"))
     throw invalid("Standard input can be read only once.", "Give - for the file or for the text.");
-  const text = new TextDecoder()
-    .decode(await readInputFile("-", TEXT_LIMIT))
-    .replaceAll("\r\n", "\n")
-    .trimEnd();
+  const text = (await readInputFile("-", TEXT_LIMIT)).text().replaceAll("\r\n", "\n").trimEnd();
   // A pipe that failed must not clear a note.
   if (!text) throw invalid("Standard input is empty.", "Pipe the text in, or give it in place of the dash.");
   return { ...words, [flagOf(fields, key)]: [text] };
 }
 
 /** The UTF-8 content of a file, or of standard input for "-". */
-export async function readInputFile(path: string, limit = FILE_LIMIT): Promise<Uint8Array> {
+export async function readInputFile(path: string, limit = FILE_LIMIT): Promise<SpooledFile> {
   const name = nameOf(path);
   const file = path === "-" ? Bun.stdin : Bun.file(expandPath(path));
   const tooLarge = invalid(`${name} is over the limit of ${limit.described}.`, "Split it.");
   if (Number.isFinite(file.size) && file.size > limit.bytes) throw tooLarge;
-  const bytes = await (Number.isFinite(file.size) && file.size > 0
-    ? file.bytes()
-    : drain(file.stream(), limit.bytes)
-  ).catch((error: unknown) => {
+  const content = new SpooledFile();
+  const decoder = new TextDecoder("utf-8", { fatal: true });
+  const refuseUnlessText = (chunk?: Uint8Array): void => {
+    try {
+      if (!decoder.decode(chunk, { stream: chunk !== undefined }).includes("\0")) return;
+    } catch {}
+    throw invalid(
+      `${name} is not UTF-8 text, or is cut off in the middle of a character.`,
+      "Save it as UTF-8 and try again.",
+    );
+  };
+  try {
+    for await (const chunk of file.stream()) {
+      // A pipe has no size to check beforehand.
+      if (content.size + chunk.length > limit.bytes) throw tooLarge;
+      refuseUnlessText(chunk);
+      content.append(chunk);
+    }
+  } catch (error) {
+    if (error instanceof PigeonError) throw error;
     const cause = systemCode(error) === "ENOENT" ? "there is no such file" : messageOf(error);
     throw invalid(`Cannot read ${name}: ${cause}.`, "Check the path.");
-  });
-  if (!bytes) throw tooLarge;
-  if (isUtf8(bytes) && !bytes.includes(0)) return bytes;
-  throw invalid(
-    `${name} is not UTF-8 text, or is cut off in the middle of a character.`,
-    "Save it as UTF-8 and try again.",
-  );
-}
-
-/** A pipe has no size to check beforehand. Null once it passes the limit. */
-async function drain(stream: ReadableStream<Uint8Array>, limit: number): Promise<Uint8Array | null> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of stream) {
-    size += chunk.length;
-    if (size > limit) return null;
-    chunks.push(chunk);
   }
-  return Buffer.concat(chunks);
+  refuseUnlessText();
+  return content;
 }
 
 export function nameOf(path: string): string {

@@ -8,7 +8,8 @@ import {
 import type { Message } from "../db/schema/messages";
 import { messageList } from "../output/messages";
 import { oneLine, plural } from "../output/text";
-import { group, simpleCommand } from "./command";
+import { command, group, simpleCommand } from "./command";
+import { printList } from "./long-list";
 
 export const message = group("Post, read and clear coordination messages", {
   add: simpleCommand(addMessage, {
@@ -24,13 +25,27 @@ export const message = group("Post, read and clear coordination messages", {
     positional: ["id", "body"],
     lines: ({ message }) => [posted(message)],
   }),
-  list: simpleCommand(listMessages, {
+  list: command({
+    summary: listMessages.summary,
+    fields: listMessages.input,
     examples: [
       "pigeon message list",
       "pigeon message list --by claude --unread",
       "pigeon message list --all --limit 20",
     ],
-    lines: (data, screen, { settings }) => messageList(data.messages, settings.by.value, screen),
+    run: ({ args, session, json }) =>
+      printList({
+        session,
+        json,
+        listing: listMessages,
+        input: args,
+        view: {
+          lines: ({ items, isFirst }, screen) => [
+            ...(isFirst ? [] : [""]),
+            ...messageList(items, session.settings().by.value, screen),
+          ],
+        },
+      }),
   }),
   ack: simpleCommand(ackMessage, {
     examples: ["pigeon message ack 3 --by claude", "pigeon message ack --all --by claude"],

@@ -17,7 +17,7 @@ export async function addPlan(
   args: Parsed<typeof planFields> & { file: string; dryRun?: boolean },
 ): Promise<Report> {
   const { file, dryRun = false, ...details } = args;
-  const list = new TextDecoder().decode(await readInputFile(file));
+  const list = (await readInputFile(file)).text();
   const source = sourceOf(file, session.settings());
   const named = Object.entries(filesOfPlan(list, process.cwd()));
   const input = {

@@ -4,6 +4,7 @@ import type { ChangeList } from "../commands/changes/changes";
 import type { CallOptions, ChangeQuery, Client, Patience } from "../commands/client";
 import type { Operation } from "../commands/operation";
 import { lockWait } from "../db/connection";
+import { lockedOut } from "../db/failures";
 import { type Failure, fromFailure, invalid, isTimeout, PigeonError, systemCode } from "../errors";
 import type { Fields, Input } from "../input/fields";
 import { isRecord } from "../lib/collections";
@@ -58,13 +59,12 @@ export class RemoteQueue implements Client {
     });
   }
 
-  /** With a time limit, the server is asked to wait only briefly each time. Hanging up instead could strand a claim. */
+  /** The server is asked to wait only briefly each time. Hanging up instead could strand a claim. */
   async call<F extends Fields, Result>(
     operation: Operation<F, Result>,
     input: Input<F>,
-    { timeoutMs, signal, caller }: CallOptions = {},
+    { timeoutMs = lockWait.ms, signal, caller }: CallOptions = {},
   ): Promise<Result> {
-    if (timeoutMs === undefined) return this.#callOnce(operation, { input, caller });
     const deadline = performance.now() + Math.min(timeoutMs, lockWait.ms);
     for (;;) {
       signal?.throwIfAborted();
@@ -75,7 +75,8 @@ export class RemoteQueue implements Client {
           Math.min(deadline - performance.now(), LOCK_SLICE_MS),
         );
       } catch (error) {
-        if (!isTimeout(error) || performance.now() >= deadline) throw error;
+        if (!isTimeout(error)) throw error;
+        if (performance.now() >= deadline) throw timeoutMs < lockWait.ms ? error : lockedOut(this.place);
       }
     }
   }
@@ -84,7 +85,7 @@ export class RemoteQueue implements Client {
   async #callOnce<F extends Fields, Result>(
     operation: Operation<F, Result>,
     call: { input: Input<F>; caller?: Caller },
-    lockWaitMs?: number,
+    lockWaitMs: number,
   ): Promise<Result> {
     const { name, writes } = operation;
     const body = writes
@@ -95,8 +96,7 @@ export class RemoteQueue implements Client {
       try {
         const patience = { timeoutMs: sent ? deadline - performance.now() : ANSWER_MS };
         // A request that may have been applied must wait to learn whether it was.
-        const headers =
-          lockWaitMs === undefined || sent ? {} : { [LOCK_WAIT_HEADER]: String(Math.ceil(lockWaitMs)) };
+        const headers = sent ? {} : { [LOCK_WAIT_HEADER]: String(Math.ceil(lockWaitMs)) };
         return (await this.#send(
           (fetch) => this.#api.operations({ name }).post(body, { fetch, headers }),
           patience,

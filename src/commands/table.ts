@@ -72,6 +72,7 @@ export const CATEGORIES = {
       initQueue,
       projectRules,
     ],
+    ...[listTasks, listActivity, listMessages].flatMap(({ ids, part }): Operation[] => [ids, part]),
     ...[listChanges, markAnnounced, storeHandoff, linkCommits, oldestTaskTime, rebuildDerived],
     ...[peekNews, takeNews, peekEdits, noteEdits, startSession, endSession, lastHeard, deleteHandoff],
   ],

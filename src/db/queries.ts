@@ -1,4 +1,4 @@
-import { count, getTableColumns, type Placeholder, type SQL, sql } from "drizzle-orm";
+import { asc, count, getTableColumns, gt, type Placeholder, type SQL, sql } from "drizzle-orm";
 import type { BunSQLiteDatabase } from "drizzle-orm/bun-sqlite";
 import type { SQLiteColumn, SQLiteSelect, SQLiteTable } from "drizzle-orm/sqlite-core";
 import { recordFrom } from "../lib/collections";
@@ -7,6 +7,8 @@ export type Db = BunSQLiteDatabase;
 
 /** Drizzle leaves out a negative limit, and SQLite takes no offset without one. */
 const NO_LIMIT = Number.MAX_SAFE_INTEGER;
+
+const SCAN_BATCH = 500;
 
 export interface Selection {
   where?: SQL;
@@ -53,4 +55,22 @@ export function placeholders<T extends SQLiteTable>(table: T): Record<keyof T["$
     keyof T["$inferSelect"],
     Placeholder
   >;
+}
+
+/** They come as one text, since a row for each takes ten times the memory. */
+export function selectIds(db: Db, table: SQLiteTable & { id: SQLiteColumn }, selection: Selection): number[] {
+  const chosen = narrow(db.select({ id: table.id }).from(table).$dynamic(), selection, table.id).as("chosen");
+  return JSON.parse(db.select({ ids: sql<string>`json_group_array(id)` }).from(chosen).get()?.ids ?? "[]");
+}
+
+/** Goes through a whole table in order of id, holding one batch at a time. */
+export function* scan<Row extends { id: number }>(
+  id: SQLiteColumn,
+  select: (selection: Selection) => Row[],
+): Generator<Row> {
+  for (let rows = select({ orderBy: asc(id), limit: SCAN_BATCH }); rows.length > 0; ) {
+    yield* rows;
+    const where = gt(id, rows.at(-1)?.id);
+    rows = rows.length < SCAN_BATCH ? [] : select({ where, orderBy: asc(id), limit: SCAN_BATCH });
+  }
 }

@@ -43,3 +43,19 @@ export function byText<T>(textOf: (item: T) => string): (a: T, b: T) => number {
 export function subset<T, Key extends keyof T & string>(record: T, keys: readonly Key[]): Pick<T, Key> {
   return recordFrom(keys, (key) => record[key]) as Pick<T, Key>;
 }
+
+export function* batchesOf<T>(items: Iterable<T>, size: number): Generator<T[]> {
+  let batch: T[] = [];
+  for (const item of items) {
+    if (batch.push(item) < size) continue;
+    yield batch;
+    batch = [];
+  }
+  if (batch.length > 0) yield batch;
+}
+
+export function addTo<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
+  const group = groups.get(key);
+  if (group) group.push(item);
+  else groups.set(key, [item]);
+}

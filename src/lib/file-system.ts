@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { invalid, systemCode } from "../errors";
 
 /** Readers see the old file or the whole new one, private to its owner. */
-export function writeAtomically(path: string, chunks: Iterable<string>): void {
+export function writeAtomically(path: string, chunks: Iterable<string | Uint8Array>): void {
   replaceAtomically(path, (draft) => {
     const descriptor = fs.openSync(draft, "w", 0o600);
     try {

@@ -1,5 +1,7 @@
 /** Whether two files, folders or globs can name the same file. Glob libraries match a pattern only against a name. */
 
+import { addTo } from "./collections";
+
 const WILDCARD = /[*?[]/;
 const FILE_NAME = /\.[^.]+$|^((Docker|Gem|Just|Make|Proc|Rake)file|CODEOWNERS|LICEN[CS]E|README)$/;
 const TOKEN = /\*+|\[[^\]]+\]|./gsu;
@@ -39,15 +41,13 @@ export class PathIndex {
   readonly #globs = new Map<string, Bun.Glob>();
 
   constructor(paths: Iterable<string>) {
-    const add = (map: Map<string, string[]>, key: string, path: string): unknown =>
-      map.get(key)?.push(path) ?? map.set(key, [path]);
     for (const path of paths) {
       let stem = stemOf(path);
       if (/^[^[{!]*\*[^[{]*\.\w+$/.test(path)) this.#globs.set(path, new Bun.Glob(path));
-      add(this.#atStem, stem, path);
+      addTo(this.#atStem, stem, path);
       while (stem) {
         stem = folderOf(stem);
-        add(this.#beneath, stem, path);
+        addTo(this.#beneath, stem, path);
       }
     }
   }

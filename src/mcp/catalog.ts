@@ -21,6 +21,7 @@ import { HANDOFF_LISTS } from "../model";
 import { briefLines } from "../output/brief";
 import { UNSTYLED } from "../output/screen";
 import { notify } from "../output/stream";
+import { restOf } from "./fit";
 import { callTool, jsonSchemaOf, type Tool, toTool } from "./tool";
 
 const { internal: _, ...PUBLIC } = CATEGORIES;
@@ -32,10 +33,26 @@ const SOURCES: Record<string, readonly (Operation | Routine)[]> = {
 /** The operations that an essential tool already offers. */
 const COVERED: readonly unknown[] = [briefMe, addTask, updateTask, moveTask, addComment];
 
+const readMore: Tool = {
+  name: "readMore",
+  description: "Get the rest of a text or list that a reply cut short.",
+  readOnly: true,
+  fields: {
+    ref: required(
+      text("ref", (value) => value.trim()),
+      "The ref at the cut",
+    ),
+  },
+  run: async ({ ref }) => restOf(String(ref)),
+};
+
 const EXTENDED = new Map(
   Object.entries(SOURCES).map(([category, sources]) => [
     category,
-    sources.filter((source) => !COVERED.includes(source)).map((source) => toTool(source)),
+    [
+      ...sources.filter((source) => !COVERED.includes(source)).map((source) => toTool(source)),
+      ...(category === "discovery" ? [readMore] : []),
+    ],
   ]),
 );
 
@@ -89,7 +106,7 @@ const checkOnboarding: Tool = {
 export const ESSENTIAL: readonly Tool[] = [
   toTool(briefMe, {
     description: "Call first in every session: the last handoff, what changed since, and what to work on.",
-    text: (brief, caller) => briefLines(brief as Brief, caller.by, UNSTYLED).join("\n"),
+    reply: (brief, caller) => ({ brief: briefLines(brief as Brief, caller.by, UNSTYLED).join("\n") }),
   }),
   toTool(saveHandoff, {
     description: "Call last in every session. Links commits and returns a resume prompt; moves no card.",

@@ -83,15 +83,15 @@ function createServer(options: McpOptions, inFlight: Set<Promise<unknown>>): Mcp
 
 async function answer(name: string, params: unknown, identify: () => Caller): Promise<CallToolResult> {
   try {
-    const [tool, caller] = [toolNamed(name), identify()];
-    const result = await callTool(tool, params, caller);
-    return reply(result, tool.text?.(result, caller));
+    return reply(await callTool(toolNamed(name), params, identify()));
   } catch (error) {
     return failed(error);
   }
 }
 
-function reply(data: object, text = JSON.stringify(data)): CallToolResult {
+/** Clients show a model one part or the other, so both say the same. */
+function reply(data: object): CallToolResult {
+  const text = "brief" in data ? String(data.brief) : JSON.stringify(data);
   return { content: [{ type: "text", text }], structuredContent: { ...data } };
 }
 

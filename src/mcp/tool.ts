@@ -24,6 +24,8 @@ import {
 import { parseFields, schemaOf } from "../input/schema";
 import { LIMITS } from "../input/values";
 import { isRecord, keysOf, recordFrom } from "../lib/collections";
+import { fit } from "./fit";
+import { replyToRead, replyToWrite } from "./replies";
 
 export interface Caller {
   client: () => Promise<Client>;
@@ -38,21 +40,22 @@ export interface Tool {
   fields: Fields;
   /** `params` has been parsed by `fields`. */
   run(params: Record<string, unknown>, caller: Caller): Promise<object>;
-  /** The result as text for a model; JSON by default. */
-  text?(result: object, caller: Caller): string;
+  /** The most of any one text that it gives, where it lists records. */
+  longestText?: number;
 }
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
 
 const PAGE_ITEMS = 20;
-const PAGE_CHARACTERS = 30_000;
+const TEXT_IN_LISTS = 600;
 /** Under the minute after which clients commonly give up on a call. */
 const WAIT_MS = { usual: 30_000, longest: 50_000 };
 
 /** An operation or routine as a tool: the server supplies `by`, a task's `id` is `cardId`, and lists come in pages. */
 export function toTool(
   source: Operation | Routine,
-  overrides: Partial<Pick<Tool, "name" | "description" | "text">> & {
+  overrides: Partial<Pick<Tool, "name" | "description">> & {
+    reply?: (result: object, caller: Caller) => object;
     needsIntent?: boolean;
     undescribed?: readonly string[];
   } = {},
@@ -67,6 +70,7 @@ export function toTool(
     const isPlain = name === "cardId" || overrides.undescribed?.includes(key);
     fields[name] = adapt(key, isPlain ? { ...field, about: "" } : field, overrides.needsIntent);
   }
+  const isRead = "writes" in source ? !source.writes : "since" in source.input;
   const once = async (input: Input<Fields>, caller: Caller): Promise<object> => {
     const client = await caller.client();
     if ("writes" in source)
@@ -83,22 +87,29 @@ export function toTool(
     readOnly: "writes" in source && !source.writes,
     ...overrides,
     fields,
-    run(params, caller): Promise<object> {
+    longestText: "offset" in fields && !source.name.startsWith("show") ? TEXT_IN_LISTS : undefined,
+    async run(params, caller): Promise<object> {
       const { cardId, ...parsed } = params;
       const files = source.input.files?.role === "files" && {
         files: filesOfPlan(String(parsed.list), projectTop()),
       };
       const input = { ...parsed, ...files, ...(isCard && { id: cardId }) };
-      if ("timeout" in fields) return once({ ...input, timeout: parsed.timeout ?? WAIT_MS.usual }, caller);
-      return "offset" in fields
-        ? onePage(parsed, (limit) => once({ ...input, limit }, caller))
-        : once(input, caller);
+      const usual = {
+        ...("timeout" in fields && { timeout: WAIT_MS.usual }),
+        ...("offset" in fields && { limit: PAGE_ITEMS }),
+      };
+      const result = await once({ ...usual, ...input }, caller);
+      if (overrides.reply) return overrides.reply(result, caller);
+      if (!isRead || "list" in input) return replyToWrite(result, input, caller.by);
+      const nextOffset = Number(parsed.offset ?? 0) + Number(parsed.limit ?? PAGE_ITEMS);
+      return replyToRead("more" in result && result.more ? { ...result, nextOffset } : result);
     },
   };
 }
 
-export function callTool(tool: Tool, params: unknown, caller: Caller): Promise<object> {
-  return tool.run(parseFields(tool.fields, asMeant(tool.fields, params ?? {})), caller);
+export async function callTool(tool: Tool, params: unknown, caller: Caller): Promise<object> {
+  const reply = await tool.run(parseFields(tool.fields, asMeant(tool.fields, params ?? {})), caller);
+  return fit(reply, tool.longestText);
 }
 
 export function jsonSchemaOf(tool: Tool): { type: "object" } {
@@ -168,18 +179,4 @@ function adapt(key: string, field: Field, needsIntent = false): Field {
       `Milliseconds to wait: ${WAIT_MS.usual} by default, at most ${WAIT_MS.longest}`,
     );
   return field;
-}
-
-/** Halves the page until it is small enough to read. Records are never cut. */
-async function onePage(
-  paging: { limit?: unknown; offset?: unknown },
-  fetch: (limit: number) => Promise<object>,
-): Promise<object> {
-  for (let limit = Math.min(Number(paging.limit ?? PAGE_ITEMS), 1000); ; limit = Math.ceil(limit / 2)) {
-    const result = await fetch(limit);
-    if (limit > 1 && JSON.stringify(result).length > PAGE_CHARACTERS) continue;
-    return "more" in result && result.more
-      ? { ...result, nextOffset: Number(paging.offset ?? 0) + limit }
-      : result;
-  }
 }

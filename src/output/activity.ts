@@ -2,7 +2,8 @@
 
 import type { Activity } from "../db/schema/events";
 import { BLANK_TASK, holdsOf, isPlaceOfClaim } from "../input/task-fields";
-import { type EventKind, idList, PLAN_LISTS, type Plan, planItems } from "../model";
+import { isRecord } from "../lib/collections";
+import { type Changes, type EventKind, idList, PLAN_LISTS, type Plan, planItems, type Task } from "../model";
 
 const VERBS: Partial<Record<EventKind, string>> = {
   done: "finished",
@@ -41,6 +42,32 @@ export function describeTaskActivity({ kind, decisionId }: Activity): string {
   return decisionId === null ? (VERBS[kind] ?? kind) : `recorded decision ${decisionId}`;
 }
 
+/** Stands in the history for a long value that the task still has. */
+const CURRENT = "as it is now";
+
+/** A task's history, to go beneath the task: without what that already shows. */
+export function withoutRepeats(history: readonly Activity[], task: Task): Activity[] {
+  const later = new Set<string>();
+  const entries = history.toReversed().map((entry) => {
+    const isFirst = entry.kind === "added" || entry.kind === "imported";
+    const changes: Changes = {};
+    for (const [field, change] of Object.entries(entry.changes)) {
+      const isLong =
+        holdsOf(field) === "prose" ||
+        (field === "plan" && tickLines(change.from as Plan | null, change.to as Plan | null).length === 0);
+      const isCurrent =
+        !later.has(field) && textOf(field, change.to) === textOf(field, task[field as keyof Task]);
+      // A later change to a short value says what it was before.
+      const isSaid = isFirst && (isCurrent || (later.has(field) && !isLong));
+      if (!isSaid)
+        changes[field] = isLong ? { from: null, to: isCurrent && change.to ? CURRENT : change.to } : change;
+      if (isLong || field !== "plan") later.add(field);
+    }
+    return { ...entry, changes };
+  });
+  return entries.reverse();
+}
+
 /** What the verb does not already say. `show` may shorten a value. */
 export function changeLines(entry: Activity, show: (text: string) => string): string[] {
   return Object.entries(entry.changes).flatMap(([field, change]) => {
@@ -74,7 +101,7 @@ function tickLines(before: Plan | null, after: Plan | null): string[] {
 function textOf(field: string, value: unknown): string {
   if (holdsOf(field) === "taskIds") return idList((value ?? []) as number[]);
   if (holdsOf(field) === "taskId" && value) return `#${value}`;
-  if (holdsOf(field) !== "plan" || !value) return String(value ?? "");
-  const { steps, acceptance } = value as Plan;
+  if (holdsOf(field) !== "plan" || !isRecord(value)) return String(value ?? "");
+  const { steps, acceptance } = value as unknown as Plan;
   return [...steps, ...acceptance.map((criterion) => `done when: ${criterion}`)].join("; ");
 }

@@ -10,8 +10,8 @@ export type Stream = typeof STDOUT | typeof STDERR;
  * Writes all of `text`, however slow the reader. False when the reader has gone, as after `| head`.
  * One `writeSync` may stop short on a pipe, and touching `process.stdout` would double start-up time.
  */
-export function write(stream: Stream, text: string): boolean {
-  const bytes = Buffer.from(text);
+export function write(stream: Stream, text: string | Uint8Array): boolean {
+  const bytes = typeof text === "string" ? Buffer.from(text) : text;
   for (let sent = 0; sent < bytes.length; ) {
     try {
       sent += writeSync(stream, bytes, sent);

@@ -1,7 +1,8 @@
 import type { TaskDetail } from "../commands/tasks/show";
 import { COLUMNS } from "../config/keys";
-import { isPlaceOfClaim } from "../input/task-fields";
+import { holdsOf, isPlaceOfClaim } from "../input/task-fields";
 import { PLAN_LISTS, type Plan, planItems, type Task } from "../model";
+import { withoutRepeats } from "./activity";
 import { commitLines } from "./commits";
 import { taskHistory } from "./history";
 import { messageList } from "./messages";
@@ -20,7 +21,11 @@ export function taskDetail(
     ...COLUMNS.filter((column) => !["uid", "after", "parent"].includes(column)),
     "uid" as const,
   ];
-  const shown = task.session ? columns : columns.filter((column) => !isPlaceOfClaim(column));
+  const times = new Set<unknown>(history.map(({ at }) => at));
+  const shown = columns.filter(
+    (column) =>
+      (task.session || !isPlaceOfClaim(column)) && !(holdsOf(column) === "time" && times.has(task[column])),
+  );
   // A notice only repeats the history.
   const written = messages.filter(({ notice }) => notice === null);
   const related = (tasks: readonly Task[]): string[] =>
@@ -32,7 +37,7 @@ export function taskDetail(
     "Needed by": related(dependents),
     Messages: written.length > 0 ? messageList(written, null, screen) : [],
     Commits: commitLines(commits, screen),
-    History: taskHistory(history, screen),
+    History: taskHistory(withoutRepeats(history, task), screen),
   };
   return [
     ...taskBlock(task, shown, screen),

@@ -20,7 +20,11 @@ interface GridColumn {
 }
 
 const GAP = "  ";
-const MAX_PADDED = 120;
+/** A pipe's reader pays for every space, so only a plain state is padded there. */
+const PIPED_WIDTHS: Partial<Record<Column, number>> = {
+  id: Number.POSITIVE_INFINITY,
+  status: "pending".length,
+};
 const NEVER_MOVED: readonly Column[] = ["id", "status", "title"];
 
 /** A row a task. Columns that cannot fit, the URL first, move to a line beneath their row. */
@@ -31,13 +35,18 @@ export function taskTable(tasks: readonly Task[], { header, rows, leftOut }: Gri
   return [header, ...tasks.flatMap((task, index) => [rows[index] ?? "", ...beneath(task)])];
 }
 
-export function taskGrid(tasks: readonly Task[], columns: readonly Column[], screen: Screen): Grid {
-  const grid = columns.map((name) => measure(tasks, name, screen));
+export function taskGrid(
+  tasks: readonly Task[],
+  columns: readonly Column[],
+  screen: Screen,
+  sample = tasks,
+): Grid {
+  const grid = columns.map((name) => measure(tasks, sample, name, screen));
   const moved = fit(grid, screen.width);
   const row = (textOf: (column: GridColumn) => string, task?: Task): string => {
     let line = "";
     for (const column of grid) {
-      const text = isPiped(screen) ? textOf(column) : truncate(textOf(column), column.width);
+      const text = isPiped(screen) ? textOf(column) || "-" : truncate(textOf(column), column.width);
       line +=
         (task ? paint(text, task, column.name, screen) : text) +
         " ".repeat(Math.max(0, column.width - widthOf(text))) +
@@ -61,17 +70,14 @@ export function details(task: Task, columns: readonly Column[], screen: Screen, 
   return flow(pieces, screen.style.dim(" · "), width);
 }
 
-function measure(tasks: readonly Task[], name: Column, screen: Screen): GridColumn {
+function measure(tasks: readonly Task[], sample: readonly Task[], name: Column, screen: Screen): GridColumn {
   const heading = flagOf(EDIT_INPUTS, name).replace(/-at$/, "").replace("-", " ").toUpperCase();
   const cells = tasks.map((task) => cellText(task, name, screen));
-  const width = cells.reduce((widest, cell) => Math.max(widest, widthOf(cell)), heading.length);
-  // A pipe cuts nothing, but one long note must not pad every other row to its own length.
-  return {
-    name,
-    heading,
-    cells,
-    width: columnOf(name).minWidth && isPiped(screen) ? Math.min(width, MAX_PADDED) : width,
-  };
+  const most = isPiped(screen) ? (PIPED_WIDTHS[name] ?? 0) : Number.POSITIVE_INFINITY;
+  const measured =
+    most === 0 ? [] : sample === tasks ? cells : sample.map((task) => cellText(task, name, screen));
+  const width = measured.reduce((widest, cell) => Math.max(widest, widthOf(cell)), heading.length);
+  return { name, heading, cells, width: Math.min(width, most) };
 }
 
 /** Narrows `grid` in place to `width`, and returns the columns it had to take out. */

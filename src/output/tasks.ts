@@ -1,8 +1,9 @@
 import type { QueueStatus } from "../commands/queue/status";
 import type { OutputMode } from "../config/keys";
 import { type Column, fieldsWith, holdsOf } from "../input/task-fields";
+import { unique } from "../lib/collections";
 import { statusesInUse, type Task } from "../model";
-import { paint, STATUS_TONES } from "./cells";
+import { cellText, paint, STATUS_TONES } from "./cells";
 import type { Screen, Tone } from "./screen";
 import { details, taskGrid, taskTable } from "./task-table";
 import { flow, hang, oneLine, pad, widthOf, wrap } from "./text";
@@ -22,20 +23,40 @@ const WHEN_USED: readonly Column[] = ["assignee", "parent"];
 /** They need a line of their own, and so a list rather than a table. */
 const WIDE: readonly Column[] = ["url", ...PROSE];
 
-export function taskList(tasks: readonly Task[], layout: ListLayout, screen: Screen): string[] {
+/** For a list in pages, `sample` has the tasks that decide the layout of them all. */
+export function taskList(
+  tasks: readonly Task[],
+  layout: ListLayout,
+  screen: Screen,
+  { sample = tasks, isFirst = true }: { sample?: readonly Task[]; isFirst?: boolean } = {},
+): string[] {
   const { output } = layout;
-  const columns = columnsFor(tasks, layout);
-  const showsWide = WIDE.some((column) => columns.includes(column) && tasks.some((task) => task[column]));
-  if (output === "table") return taskTable(tasks, taskGrid(tasks, columns, screen), screen);
-  if (output === "auto" && screen.width >= NARROW && !showsWide) {
-    const grid = taskGrid(tasks, filledColumns(tasks, columns), screen);
-    if (grid.leftOut.length === 0) return taskTable(tasks, grid, screen);
+  const columns = columnsFor(sample, layout);
+  const showsWide = WIDE.some((column) => columns.includes(column) && sample.some((task) => task[column]));
+  if (output === "table" || (output === "auto" && screen.width >= NARROW && !showsWide)) {
+    const grid = taskGrid(
+      tasks,
+      output === "table" ? columns : filledColumns(sample, columns),
+      screen,
+      sample,
+    );
+    if (output === "table" || grid.leftOut.length === 0)
+      return taskTable(tasks, grid, screen).slice(isFirst ? 0 : 1);
   }
-  const idWidth = String(tasks.reduce((highest, task) => Math.max(highest, task.id), 0)).length + 1;
+  const idWidth = String(sample.reduce((highest, task) => Math.max(highest, task.id), 0)).length + 1;
   return tasks.flatMap((task, index) => [
-    ...(index > 0 ? [""] : []),
+    ...(index > 0 || !isFirst ? [""] : []),
     ...taskBlock(task, columns, screen, idWidth),
   ]);
+}
+
+/** For each column that may be shown, the task with the longest value. */
+export function widestTasks(tasks: readonly Task[], layout: ListLayout, screen: Screen): Task[] {
+  const widest = columnsFor(tasks, layout).flatMap((column) => {
+    const widths = tasks.map((task) => widthOf(cellText(task, column, screen)));
+    return tasks[widths.indexOf(Math.max(...widths))] ?? [];
+  });
+  return unique(widest);
 }
 
 export function columnsFor(tasks: readonly Task[], { columns, isDefault }: ListLayout): readonly Column[] {

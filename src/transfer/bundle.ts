@@ -1,10 +1,11 @@
-import { type Db, narrow, type Selection } from "../db/queries";
+import { type Db, narrow, type Selection, scan } from "../db/queries";
 import { commits } from "../db/schema/commits";
 import { decisions } from "../db/schema/decisions";
 import { events } from "../db/schema/events";
 import { handoffs } from "../db/schema/handoffs";
 import { messages } from "../db/schema/messages";
 import { tasks } from "../db/schema/tasks";
+import { RecordSpool } from "../db/spool";
 import { keysOf, recordFrom } from "../lib/collections";
 import type { Skipped } from "../lib/skip-list";
 
@@ -28,8 +29,6 @@ export type Provenance = {
   /** Its relatives that are not in the file. A blocker that `holds` keeps it from being ready even if it is found nowhere. */
   absentBlockers?: { uid: string; link: string; holds: boolean }[];
   absentParent?: { uid: string; link: string };
-  /** It was deleted at the source, so it can only close a task that is here. */
-  onlyIfOpenHere?: boolean;
   /** What its tracker calls it, as in "fixes #57". It becomes the id if that is free. */
   number?: number;
   /** Such as "Beads bd-12". */
@@ -37,11 +36,14 @@ export type Provenance = {
 };
 
 /** Rows to merge, from any source. Their ids mean something only within the bundle. */
-export type Records = { [K in Kind]: (Row<K> & Provenance)[] };
+export type Records = { [K in Kind]: RecordSpool<Incoming<K>> };
+export type Incoming<K extends Kind> = Row<K> & Provenance;
 
 export interface Bundle extends Records {
   /** False when the ids were made up while reading, and so are not worth keeping. */
   ownIds: boolean;
+  /** What is left of the tasks that were deleted at the source. */
+  deleted?: Incoming<"tasks">[];
   skipped: Skipped[];
 }
 
@@ -52,11 +54,15 @@ export function rowsOf<K extends Kind>(db: Db, kind: K, selection: Selection = {
   return narrow(db.select().from(table).$dynamic(), selection, table.id).all() as Row<K>[];
 }
 
+export function allRows<K extends Kind>(db: Db, kind: K): Generator<Row<K>> {
+  return scan(TABLES[kind].id, (selection) => rowsOf(db, kind, selection));
+}
+
 export function emptyBundle(): Bundle {
-  return { ...(recordFrom(KINDS, () => []) as Records), ownIds: false, skipped: [] };
+  return { ...(recordFrom(KINDS, () => new RecordSpool()) as Records), ownIds: false, skipped: [] };
 }
 
 export function readBundle(db: Db): Bundle {
-  const records = recordFrom(KINDS, (kind) => rowsOf(db, kind)) as Records;
+  const records = recordFrom(KINDS, (kind) => new RecordSpool(allRows(db, kind))) as Records;
   return { ...records, ownIds: true, skipped: [] };
 }

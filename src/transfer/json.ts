@@ -1,12 +1,6 @@
 import { visit } from "jsonc-parser";
 import { invalid, PigeonError, quote } from "../errors";
 
-/** A record with its place in the file, for messages. */
-export interface Placed {
-  value: unknown;
-  place: string;
-}
-
 /** The rest of a line that ends inside a string, a number or a word. */
 const UNFINISHED = /^("[^"\\\n]*(\\.?[^"\\\n]*)*|[\w.+-]*)\s*$/;
 
@@ -15,43 +9,6 @@ export function parseJson(text: string, explain = (): PigeonError => syntaxError
     return JSON.parse(text);
   } catch {
     throw explain();
-  }
-}
-
-/** A JSON array of records, several such pages, or one record on each line. */
-export function parseRecords(bytes: Uint8Array): Placed[] {
-  const text = new TextDecoder().decode(bytes);
-  if (!text.trim() || /^\s*(\[|\{\s*\n)/.test(text))
-    return parseDocuments(text)
-      .flat(2)
-      .map((value, index) => ({ value, place: `record ${index + 1}` }));
-  return text
-    .split(/\r\n?|\n/)
-    .flatMap((line, index) =>
-      line.trim()
-        ? { value: parseJson(line, () => syntaxError(line, index + 1)), place: `line ${index + 1}` }
-        : [],
-    );
-}
-
-/** Paged output is one document after another. */
-function parseDocuments(text: string): unknown[] {
-  try {
-    return [JSON.parse(text)];
-  } catch {
-    const documents: unknown[] = [];
-    let [start, depth] = [0, 0];
-    const take = (end: number): void => {
-      const part = text.slice(start, end);
-      documents.push(parseJson(part, () => syntaxError(part, text.slice(0, start).split("\n").length)));
-      start = end;
-    };
-    for (const { 0: token, index } of text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|[[\]{}]/g)) {
-      if (token === "[" || token === "{") depth++;
-      else if (token.length === 1 && --depth === 0) take(index + 1);
-    }
-    if (start === 0 || text.slice(start).trim()) take(text.length);
-    return documents;
   }
 }
 

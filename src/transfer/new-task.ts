@@ -4,7 +4,7 @@ import { LIMITS } from "../input/values";
 import { clip } from "../lib/clip";
 import { subset, withoutUndefined } from "../lib/collections";
 import { type Readiness, reached, STATES, type TaskRow } from "../model";
-import type { Provenance, Records } from "./bundle";
+import type { Incoming, Provenance } from "./bundle";
 
 export type PartialTask = Partial<Omit<TaskRow, keyof Readiness>> &
   Pick<TaskRow, "id" | "uid" | "title"> &
@@ -24,7 +24,7 @@ export const TASK_GROUPS: readonly Group<Merged>[] = [
 export const RECORDED = MERGED.filter((field) => holdsOf(field) !== "time");
 
 /** A whole row from what a source gave. The time that the status implies is taken from the last change. */
-export function completeTask(task: PartialTask, now: string): Records["tasks"][number] {
+export function completeTask(task: PartialTask, now: string): Incoming<"tasks"> {
   const lastChange =
     task.updatedAt ?? task.doneAt ?? task.cancelledAt ?? task.submittedAt ?? task.blockedAt ?? task.claimedAt;
   const createdAt = task.createdAt ?? lastChange ?? now;
@@ -48,17 +48,23 @@ export function omittedFrom(states: (field: string) => boolean): Provenance["omi
 }
 
 /** Blocks a task that would otherwise be handed out, though it is not ready where it came from. */
-export function holdBack(task: TaskRow, why: string): void {
-  if (task.status === "pending")
+export function holdBack(task: TaskRow, why: string | undefined): void {
+  if (why && task.status === "pending")
     Object.assign(task, { status: "blocked", blockedAt: task.updatedAt, note: clip(`${why}.`, LIMITS.text) });
 }
 
-/** For tasks that wait for something that no link can stand for. Their children would have waited for it too. */
-export function holdWithDescendants(reasons: Map<TaskRow, string>, all: readonly TaskRow[]): void {
-  const children = Map.groupBy(reasons.size > 0 ? all : [], ({ parent }) => parent);
-  for (const [task, why] of reasons) {
-    if (!STATES[task.status].active) continue;
-    holdBack(task, why);
-    for (const child of children.get(task.id) ?? []) if (!reasons.has(child)) reasons.set(child, why);
-  }
+/** Adds to `reasons`, by id, the children of tasks that wait for something that no link can stand for. They would have waited too. */
+export function withDescendants(
+  reasons: Map<number, string>,
+  all: readonly Pick<TaskRow, "id" | "status" | "parent">[],
+): Map<number, string> {
+  const active = reasons.size > 0 ? all.filter(({ status }) => STATES[status].active) : [];
+  const [isActive, children] = [
+    new Set(active.map(({ id }) => id)),
+    Map.groupBy(active, ({ parent }) => parent),
+  ];
+  for (const [id, why] of reasons)
+    for (const child of isActive.has(id) ? (children.get(id) ?? []) : [])
+      if (!reasons.has(child.id)) reasons.set(child.id, why);
+  return reasons;
 }

@@ -5,9 +5,9 @@ import type { Db } from "../db/queries";
 import { links } from "../db/schema/derived";
 import { events } from "../db/schema/events";
 import { newUid } from "../db/uid";
-import { keysOf, recordFrom, subset } from "../lib/collections";
+import { recordFrom, subset } from "../lib/collections";
 import type { Task } from "../model";
-import { KINDS, type Kind, type Progress, type Records, TABLES } from "./bundle";
+import { allRows, KINDS, type Kind, type Progress, type Records, type Row, TABLES } from "./bundle";
 import { store, type Writes } from "./merge/store";
 
 export interface Differences {
@@ -26,32 +26,27 @@ const EXAMPLES = 10;
 /** Events refer to tasks, and so on, so they go first. */
 const DELETION_ORDER = KINDS.toReversed();
 
-export function compare(queue: Records, backup: Records): RestoreReport {
-  const sorted = <Row extends { uid: string }>(
-    here: Row[],
-    there: Row[],
-  ): Record<keyof Differences, Row[]> => {
-    const [hereByUid, uidsThere] = [
-      new Map(here.map((row) => [row.uid, row])),
-      new Set(there.map(({ uid }) => uid)),
-    ];
-    return {
-      back: there.filter(({ uid }) => !hereByUid.has(uid)),
-      gone: here.filter(({ uid }) => !uidsThere.has(uid)),
-      changed: there.filter((row) => !Bun.deepEquals(hereByUid.get(row.uid) ?? row, row)),
+/** With no `db`, the queue counts as empty. */
+export function compare(db: Db | null, backup: Records): RestoreReport {
+  const examples: RestoreReport["examples"] = { back: [], gone: [], changed: [] };
+  const digestOf = (row: object): bigint => Bun.hash.wyhash(JSON.stringify(row));
+  const differencesIn = (kind: Kind): Differences => {
+    const counts = { back: 0, gone: 0, changed: 0 };
+    const note = (sort: keyof Differences, row: Row<Kind>): void => {
+      if (counts[sort]++ < EXAMPLES && "title" in row)
+        examples[sort].push(subset(row, ["id", "title", "status"]));
     };
+    const rowsHere = (): Iterable<Row<Kind>> => (db ? allRows(db, kind) : []);
+    const unmatched = new Map(Iterator.from(rowsHere()).map((row) => [row.uid, digestOf(row)]));
+    for (const row of backup[kind]) {
+      const digest = unmatched.get(row.uid);
+      if (digest !== digestOf(row)) note(digest === undefined ? "back" : "changed", row);
+      unmatched.delete(row.uid);
+    }
+    if (unmatched.size > 0) for (const row of rowsHere()) if (unmatched.has(row.uid)) note("gone", row);
+    return counts;
   };
-  const tasks = sorted(queue.tasks, backup.tasks);
-  const sorts = keysOf(tasks);
-  return {
-    ...recordFrom(KINDS, (kind) => {
-      const rows = kind === "tasks" ? tasks : sorted<{ uid: string }>(queue[kind], backup[kind]);
-      return recordFrom(sorts, (sort) => rows[sort].length);
-    }),
-    examples: recordFrom(sorts, (sort) =>
-      tasks[sort].slice(0, EXAMPLES).map((task) => subset(task, ["id", "title", "status"])),
-    ),
-  };
+  return { ...recordFrom(KINDS, differencesIn), examples };
 }
 
 /**

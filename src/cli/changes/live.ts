@@ -2,15 +2,17 @@ import { isatty } from "node:tty";
 import { follow } from "../../client/routines/follow";
 import type { Session } from "../../client/session";
 import { viewFields } from "../../commands/changes/view";
-import { integer, optional, toggle } from "../../input/fields";
+import { listTasks } from "../../commands/tasks/list";
+import { integer, optional, readFields, toggle } from "../../input/fields";
 import { toJson } from "../../lib/json";
+import type { Task } from "../../model";
 import { dashboardLines, displayOf, loadDashboard } from "../../monitor/dashboard";
 import { runMonitor } from "../../monitor/run";
 import { Terminal } from "../../monitor/terminal";
 import { detectScreen } from "../../output/screen";
 import { STDOUT, writeLines } from "../../output/stream";
 import { command, type Report } from "../command";
-import { layoutFields, listFields, listReport } from "../tasks/list";
+import { layoutFields, listFields, taskView } from "../tasks/list";
 
 const interval = optional(integer("ms", 1, 3_600_000), "The least time between refreshes (default 100)");
 const DEFAULT_INTERVAL_MS = 100;
@@ -22,7 +24,12 @@ export const watch = command({
   examples: ["pigeon watch", "pigeon watch --status pending --interval 500"],
   fields: { ...listFields, interval },
   async run({ args, session, json }): Promise<null> {
-    const read = (): Promise<Frame> => listReport(session, args);
+    const view = taskView(session.settings());
+    const read = async (): Promise<Frame> => {
+      const list = await session.call(listTasks, readFields(listTasks.input, args));
+      const page = { items: list.tasks, sample: list.tasks, isFirst: true };
+      return { data: withChosenKeys(list, session), lines: (screen) => view.lines(page, screen) };
+    };
     await (isInteractive(json) ? redrawFrames : printFrames)({ ...liveOf({ args, session, json }), read });
     return null;
   },
@@ -50,7 +57,10 @@ export const monitor = command({
     const display = displayOf(args, settings);
     const read = async (): Promise<Frame> => {
       const data = await loadDashboard(await session.client(), view);
-      return { data, lines: (screen) => dashboardLines(data, display, screen) };
+      return {
+        data: withChosenKeys(data, session),
+        lines: (screen) => dashboardLines(data, display, screen),
+      };
     };
     if (args.once) return read();
     const live = liveOf({ args, session, json });
@@ -69,6 +79,14 @@ interface Live {
 
 function liveOf(call: { args: { interval?: number }; session: Session; json: boolean }): Omit<Live, "read"> {
   return { ...call, stop: call.session.keepRunning(), intervalMs: call.args.interval ?? DEFAULT_INTERVAL_MS };
+}
+
+function withChosenKeys(
+  data: { tasks: Task[]; cursor: number },
+  session: Session,
+): Frame["data"] & { tasks: object[] } {
+  const { toJson: pick } = taskView(session.settings());
+  return pick ? { ...data, tasks: data.tasks.map(pick) } : data;
 }
 
 function isInteractive(json: boolean): boolean {

@@ -1,20 +1,24 @@
-import type { Session } from "../../client/session";
 import { listLabels } from "../../commands/tasks/labels";
-import { listTasks, type TaskList } from "../../commands/tasks/list";
+import { listTasks } from "../../commands/tasks/list";
 import { showTask } from "../../commands/tasks/show";
 import { CONFIG_KEYS } from "../../config/keys";
-import { placeOf } from "../../config/settings";
-import { optional, type Parsed, readFields } from "../../input/fields";
+import { placeOf, type Settings } from "../../config/settings";
+import { optional, readFields } from "../../input/fields";
+import { subset } from "../../lib/collections";
+import type { Task } from "../../model";
 import { labelLines } from "../../output/labels";
-import type { Screen } from "../../output/screen";
 import { taskDetail } from "../../output/task-detail";
-import { taskList } from "../../output/tasks";
+import { taskList, widestTasks } from "../../output/tasks";
 import { oneLine } from "../../output/text";
-import { command, type Report, simpleCommand } from "../command";
+import { command, simpleCommand } from "../command";
+import { type ListView, printList } from "../long-list";
 import { idsField, reportOnEach } from "./several";
 
 export const layoutFields = {
-  columns: optional(CONFIG_KEYS.columns.value, "Columns to show; `pigeon columns` lists them"),
+  columns: optional(
+    CONFIG_KEYS.columns.value,
+    "Columns to show, or keys for --json; `pigeon columns` lists them",
+  ),
   output: optional(CONFIG_KEYS.output.value, "A grid (table), a readable list (normal), or whichever suits"),
 };
 
@@ -29,31 +33,28 @@ export const list = command({
     "pigeon list --all --columns id,uid,status,title --output table",
   ],
   fields: listFields,
-  run: ({ args, session }) => listReport(session, args),
+  run: ({ args, session, json }) =>
+    printList({
+      session,
+      json,
+      listing: listTasks,
+      input: readFields(listTasks.input, args),
+      view: taskView(session.settings()),
+    }),
 });
 
-export async function listReport(
-  session: Session,
-  args: Parsed<typeof listFields>,
-): Promise<Report & { data: TaskList }> {
-  const data = await session.call(listTasks, readFields(listTasks.input, args));
-  const settings = session.settings();
-  const lines = (screen: Screen): string[] => {
-    if (data.tasks.length === 0) return [`No matching tasks in ${oneLine(placeOf(settings))}`];
-    const rows = taskList(
-      data.tasks,
-      {
-        columns: settings.columns.value,
-        output: settings.output.value,
-        isDefault: settings.columns.source === "default",
-      },
-      screen,
-    );
-    return data.more && screen.now !== null
-      ? [...rows, screen.style.dim("More follow; raise --limit.")]
-      : rows;
+export function taskView(settings: Settings): ListView<Task> {
+  const { columns, output } = settings;
+  const layout = { columns: columns.value, output: output.value, isDefault: columns.source === "default" };
+  return {
+    // A script must get the same keys whatever its user has configured.
+    toJson: columns.source === "flag" ? (task): object => subset(task, columns.value) : undefined,
+    widest: (tasks, screen) => widestTasks(tasks, layout, screen),
+    lines: ({ items, ...page }, screen) =>
+      items.length > 0
+        ? taskList(items, layout, screen, page)
+        : [`No matching tasks in ${oneLine(placeOf(settings))}`],
   };
-  return { data, lines };
 }
 
 export const show = command({

@@ -13,7 +13,7 @@ import { hasBytes } from "../../lib/file-system";
 import { withProgress } from "../../output/progress";
 import { restoreLines } from "../../output/restore-report";
 import { oneLine } from "../../output/text";
-import { emptyBundle, type Records, readBundle } from "../../transfer/bundle";
+import { emptyBundle, type Records } from "../../transfer/bundle";
 import { compare, holdsNothing, type RestoreReport, replaceAll } from "../../transfer/restore";
 import { command, type Report } from "../command";
 import { isDatabase } from "../input-file";
@@ -53,12 +53,9 @@ export const restore = command({
     const records = await readQueue(session, from);
     const damaged = isDamaged(queue);
     const preview = (): RestoreReport =>
-      compare(
-        damaged
-          ? emptyBundle()
-          : queue.read((connection) => connection.transaction("read", () => readBundle(connection.db))),
-        records,
-      );
+      damaged
+        ? compare(null, records)
+        : queue.read((connection) => connection.transaction("read", () => compare(connection.db, records)));
     const outcome = args.apply
       ? await replaceQueue(session, records, { damaged, reason: "restore", note: `From ${basename(from)}` })
       : preview();
@@ -111,7 +108,7 @@ async function replaceQueue(
   const report = await withProgress((progress) =>
     queue.write(
       ({ db }) => {
-        const differences = compare(readBundle(db), records);
+        const differences = compare(db, records);
         replaceAll(db, records, { note, by, progress });
         return differences;
       },

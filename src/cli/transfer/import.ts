@@ -8,12 +8,12 @@ import { keysOf } from "../../lib/collections";
 import { isSameFile } from "../../lib/file-system";
 import { SkipList } from "../../lib/skip-list";
 import type { Bundle } from "../../transfer/bundle";
-import { parseRecords } from "../../transfer/json";
 import { backlog } from "../../transfer/trackers/backlog";
 import { backlogRecords } from "../../transfer/trackers/backlog-folder";
 import { beads } from "../../transfer/trackers/beads";
 import { github, githubRecords } from "../../transfer/trackers/github";
 import { readTracker } from "../../transfer/trackers/read";
+import { parseRecords } from "../../transfer/trackers/records";
 import { taskmaster, taskmasterRecords } from "../../transfer/trackers/taskmaster";
 import { taskwarrior } from "../../transfer/trackers/taskwarrior";
 import { command, type Report } from "../command";
@@ -22,11 +22,11 @@ import { apply, file, mergeFrom, parseFile } from "./merge";
 type Reader = (source: string) => Promise<Bundle>;
 
 const READERS = {
-  beads: (source) => parseFile(source, (bytes, now) => readTracker(beads, parseRecords(bytes), now)),
+  beads: (source) => parseFile(source, (content, now) => readTracker(beads, parseRecords(content), now)),
   github: (source) =>
-    parseFile(source, (bytes, now) => readTracker(github, githubRecords(parseRecords(bytes)), now)),
+    parseFile(source, (content, now) => readTracker(github, githubRecords(parseRecords(content)), now)),
   taskwarrior: (source) =>
-    parseFile(source, (bytes, now) => readTracker(taskwarrior, parseRecords(bytes), now)),
+    parseFile(source, (content, now) => readTracker(taskwarrior, parseRecords(content), now)),
   async backlog(source): Promise<Bundle> {
     const skipped = new SkipList();
     return within(source, () =>
@@ -34,9 +34,9 @@ const READERS = {
     );
   },
   taskmaster: (source) =>
-    parseFile(source, (bytes, now) => {
+    parseFile(source, (content, now) => {
       const skipped = new SkipList();
-      return readTracker(taskmaster, taskmasterRecords(bytes, otherProject(source), skipped), now, skipped);
+      return readTracker(taskmaster, taskmasterRecords(content, otherProject(source), skipped), now, skipped);
     }),
 } satisfies Record<string, Reader>;
 

@@ -5,6 +5,7 @@ import { expandPath, remoteOf } from "../../config/settings";
 import type { Connection } from "../../db/connection";
 import { withCopyOf } from "../../db/copy";
 import { DamagedQueue } from "../../db/failures";
+import type { SpooledFile } from "../../db/spool";
 import { invalid, PigeonError, within } from "../../errors";
 import { optional, required, toggle } from "../../input/fields";
 import { path } from "../../input/values";
@@ -45,13 +46,13 @@ export async function mergeFrom(
 
 export async function parseFile(
   source: string,
-  read: (bytes: Uint8Array, now: string) => Bundle,
+  read: (content: SpooledFile, now: string) => Bundle,
 ): Promise<Bundle> {
   const name = nameOf(source);
   if (await isDatabase(expandPath(source)))
     throw invalid(`${name} is a database.`, "Use `pigeon db merge --from` for that.");
-  const bytes = await readInputFile(source);
-  return within(name, () => read(bytes, new Date().toISOString()));
+  const content = await readInputFile(source);
+  return within(name, () => read(content, new Date().toISOString()));
 }
 
 /** Everything in another queue's file, which is left untouched. */

@@ -25,19 +25,19 @@ const exportSnapshot = command({
     const target = args.file === undefined || args.file === "-" ? null : expandPath(args.file);
     if (target && (isFileOf(queue.place, target) || (await isDatabase(target))))
       throw invalid(`${target} is a database, and would be overwritten.`, "Choose another --file.");
-    const { chunks, counts } = await withProgress((progress) =>
+    const { content, counts } = await withProgress((progress) =>
       queue.read((connection) =>
         connection.transaction("read", () => writeSnapshot(connection.db, progress)),
       ),
     );
-    if (chunks.reduce((bytes, chunk) => bytes + Buffer.byteLength(chunk), 0) > MAX_INPUT_BYTES) {
+    if (content.size > MAX_INPUT_BYTES) {
       notify("This snapshot is over the 512 MiB that can be imported. Use `pigeon db backup` instead.");
     }
     if (!target) {
-      for (const chunk of chunks) if (!write(STDOUT, chunk)) break;
+      for (const chunk of content.chunks) if (!write(STDOUT, chunk)) break;
       return null;
     }
-    writeAtomically(target, chunks);
+    writeAtomically(target, content.chunks);
     const summary = `Exported ${plural(counts.tasks ?? 0, "task")} and ${plural(counts.messages ?? 0, "message")} to ${target}`;
     return { data: { file: target, counts }, lines: () => [oneLine(summary)] };
   },
@@ -49,10 +49,7 @@ const importSnapshot = command({
   fields: { file },
   run: ({ args, session }): Promise<Report> =>
     mergeFrom(session, true, async (progress) => {
-      const bundle = await parseFile(args.file, (bytes, now) => readSnapshot(bytes, now, progress));
-      // Reading leaves garbage several times the file's size, and with memory to spare Bun would keep it all.
-      Bun.gc(true);
-      return bundle;
+      return parseFile(args.file, (content, now) => readSnapshot(content, now, progress));
     }),
 });
 

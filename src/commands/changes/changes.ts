@@ -5,12 +5,13 @@ import { messages } from "../../db/schema/messages";
 import { invalid } from "../../errors";
 import { optional, required, toggle } from "../../input/fields";
 import * as values from "../../input/values";
-import { unique } from "../../lib/collections";
+import { batchesOf, unique } from "../../lib/collections";
 import { currentCursor, selectActivity } from "../events/activity";
 import { findTaskRow } from "../find";
 import { lists, matchingMessages } from "../messages/filters";
 import { findMessageRow, selectMessages } from "../messages/rows";
 import { defineOperation } from "../operation";
+import { candidateIds } from "./candidates";
 import { viewTest } from "./in-view";
 import { type View, watchedFields } from "./view";
 
@@ -24,8 +25,9 @@ export interface ChangeList {
   unannounced: number[];
 }
 
-/** The most events looked at in one answer, so that a long backlog cannot stall a server. */
+/** The most events given in one answer, and judged for one, so that a long backlog cannot stall a server. */
 const PAGE = 500;
+const MOST_JUDGED = 20_000;
 
 export const since = optional(values.cursor, "Resume from the cursor that status, list or wait gave");
 
@@ -47,8 +49,18 @@ export const listChanges = defineOperation({
     const taskId = input.task === undefined ? undefined : findTaskRow({ db, id: input.task }).id;
     const inView = input.everything ? (): boolean => true : viewTest({ ...context, view: input, taskId });
     const page = selectActivity({ db, where: gt(events.id, start), limit: PAGE });
-    const changes = page.filter(inView);
-    const cursor = page.at(-1)?.id ?? latest;
+    let changes = page.filter(inView);
+    let cursor = page.at(-1)?.id ?? latest;
+    if (changes.length === 0 && cursor < latest) {
+      const ids = candidateIds({ ...context, view: input, taskId, after: cursor });
+      const judged = ids.slice(0, MOST_JUDGED);
+      changes = batchesOf(judged, PAGE)
+        .flatMap((some) => selectActivity({ db, where: among(events.id, some) }))
+        .filter(inView)
+        .take(PAGE)
+        .toArray();
+      cursor = changes[PAGE - 1]?.id ?? (ids.length > MOST_JUDGED ? (judged.at(-1) as number) : latest);
+    }
     const mentions = unannouncedMentions({ db, view: input, taskId }).filter((entry) => entry.id <= cursor);
     const earlier = mentions.filter((entry) => !changes.some((change) => change.id === entry.id));
     return {

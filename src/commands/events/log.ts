@@ -1,17 +1,21 @@
 import { and, eq, gt, gte } from "drizzle-orm";
-import { type Activity, events } from "../../db/schema/events";
+import type { Selection } from "../../db/queries";
+import { events } from "../../db/schema/events";
 import { optional } from "../../input/fields";
 import { pastTime } from "../../input/time";
 import * as values from "../../input/values";
 import { findTaskRow } from "../find";
-import { defineOperation } from "../operation";
+import { defineListing } from "../listing";
 import { offset } from "../paging";
-import { currentCursor, newestActivity } from "./activity";
+import { selectActivity } from "./activity";
 
-export const listActivity = defineOperation({
+export const listActivity = defineListing({
   name: "listActivity",
   summary: "Show recent activity, oldest first",
-  writes: false,
+  key: "events",
+  table: events,
+  fromNewest: true,
+  select: selectActivity,
   input: {
     task: optional(values.ref, "Only this task"),
     by: optional(values.name, "Only what this name did"),
@@ -19,7 +23,7 @@ export const listActivity = defineOperation({
     limit: optional(values.count, "How many of the newest entries (default 20 without --since)"),
     offset,
   },
-  run({ input, ...context }): { events: Activity[]; more: boolean; cursor: number } {
+  choose({ input, ...context }): Selection {
     const where = and(
       input.task === undefined
         ? undefined
@@ -28,8 +32,10 @@ export const listActivity = defineOperation({
       typeof input.since === "number" ? gt(events.id, input.since) : undefined,
       typeof input.since === "string" ? gte(events.at, pastTime(context.now, input.since)) : undefined,
     );
-    const limit = input.limit ?? (input.since === undefined ? 20 : undefined);
-    const { items, more } = newestActivity({ ...context, where, limit, offset: input.offset });
-    return { events: items, more, cursor: currentCursor(context) };
+    return { where, limit: limitOfLog(input), offset: input.offset };
   },
 });
+
+export function limitOfLog({ limit, since }: { limit?: number; since?: unknown }): number | undefined {
+  return limit ?? (since === undefined ? 20 : undefined);
+}

@@ -1,14 +1,14 @@
-import { desc, eq } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import { type Message, messages } from "../../db/schema/messages";
 import { invalid } from "../../errors";
 import { optional, type Parsed, required, toggle } from "../../input/fields";
 import * as values from "../../input/values";
 import { unique } from "../../lib/collections";
 import { isAgent } from "../../model";
-import { currentCursor } from "../events/activity";
 import { findTaskRow } from "../find";
+import { defineListing } from "../listing";
 import { type Context, defineOperation } from "../operation";
-import { newestPage, offset } from "../paging";
+import { offset } from "../paging";
 import { matchingMessages, readerOf } from "./filters";
 import { directOf, mentionsIn } from "./mentions";
 import { changeMessage, findMessage, findMessageRow, post, resolveOne, selectMessages } from "./rows";
@@ -47,10 +47,13 @@ export const replyToMessage = defineOperation({
   },
 });
 
-export const listMessages = defineOperation({
+export const listMessages = defineListing({
   name: "listMessages",
   summary: "List open messages, oldest first",
-  writes: false,
+  key: "messages",
+  table: messages,
+  fromNewest: true,
+  select: selectMessages,
   input: {
     by: values.by,
     mentioned: optional(values.name, "Only those that mention this name"),
@@ -60,14 +63,11 @@ export const listMessages = defineOperation({
     limit: optional(values.count, "Only the newest this many"),
     offset,
   },
-  run({ input, db, caller }): { messages: Message[]; more: boolean; cursor: number } {
-    const selection = { db, where: matchingMessages({ ...input, caller }), orderBy: desc(messages.id) };
-    const { items, more } = newestPage({
-      ...input,
-      select: (range) => selectMessages({ ...selection, ...range }),
-    });
-    return { messages: items, more, cursor: currentCursor({ db }) };
-  },
+  choose: ({ input, caller }) => ({
+    where: matchingMessages({ ...input, caller }),
+    limit: input.limit,
+    offset: input.offset,
+  }),
 });
 
 export const ackMessage = defineOperation({

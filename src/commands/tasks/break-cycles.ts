@@ -18,7 +18,9 @@ export function linksClosingCycles({
   /** The tasks that it rules out must have no cycle among themselves. */
   mayChange?: (id: number) => boolean;
 }): Link[] {
-  const linked = [...nodes].filter(({ after, parent }) => after.length > 0 || parent !== null);
+  const linked = [...nodes].filter(
+    ({ after, parent }) => (field === "after" && after.length > 0) || parent !== null,
+  );
   linked.sort((a, b) => (a.uid < b.uid ? -1 : 1));
   const family = familyOf({ linked, field });
   const frame = (step: Step): Step & { next: Step[] } => ({

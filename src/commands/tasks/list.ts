@@ -1,4 +1,5 @@
 import { and, desc, eq, inArray, or, type SQL } from "drizzle-orm";
+import type { Selection } from "../../db/queries";
 import { isActive, isReady, tasks } from "../../db/schema/tasks";
 import { invalid } from "../../errors";
 import { choice, optional, type Parsed, toggle } from "../../input/fields";
@@ -6,10 +7,10 @@ import { someProjectPaths } from "../../input/paths";
 import * as values from "../../input/values";
 import { ACTIVE_STATUSES, STATES, STATUSES, type Status, type Task } from "../../model";
 import { neededName } from "../caller";
-import { currentCursor } from "../events/activity";
 import { findTaskRow } from "../find";
-import { type Context, defineOperation } from "../operation";
-import { offset, page } from "../paging";
+import { defineListing, type Listed } from "../listing";
+import type { Context } from "../operation";
+import { offset } from "../paging";
 import { touching } from "./overlaps";
 import { hasLabel, idleSince, meantFor, ordering, selectTasks, staleSince } from "./rows";
 
@@ -34,17 +35,14 @@ export const momentaryFilters = {
 
 export type TaskFilters = Parsed<typeof taskFilters & typeof momentaryFilters>;
 
-export interface TaskList {
-  tasks: Task[];
-  /** True when `limit` cut the list short. */
-  more: boolean;
-  cursor: number;
-}
+export type TaskList = Listed<"tasks", Task>;
 
-export const listTasks = defineOperation({
+export const listTasks = defineListing({
   name: "listTasks",
   summary: "List tasks, oldest first; active ones by default",
-  writes: false,
+  key: "tasks",
+  table: tasks,
+  select: selectTasks,
   input: {
     ...taskFilters,
     order: optional(
@@ -55,15 +53,11 @@ export const listTasks = defineOperation({
     limit: optional(values.count, "At most this many"),
     offset,
   },
-  run({ input, ...context }): TaskList {
+  choose({ input, ...context }): Selection {
     const where = matchingTasks({ ...context, filters: input });
     const closedAt = input.status?.join() === "cancelled" ? tasks.cancelledAt : tasks.doneAt;
     const orderBy = input.order === "finished" ? desc(closedAt) : ordering(input.order);
-    const { items, more } = page({
-      ...input,
-      select: (range) => selectTasks({ ...context, where, orderBy, ...range }),
-    });
-    return { tasks: items, more, cursor: currentCursor(context) };
+    return { where, orderBy, limit: input.limit, offset: input.offset };
   },
 });
 

@@ -3,6 +3,7 @@
 import { and, inArray, type SQL } from "drizzle-orm";
 import { among, type Db } from "../../db/queries";
 import { hasPaths, tasks } from "../../db/schema/tasks";
+import { addTo } from "../../lib/collections";
 import { PathIndex } from "../../lib/path-overlap";
 import { HELD_STATUSES, STATES, type Task } from "../../model";
 import type { Context } from "../operation";
@@ -42,8 +43,7 @@ export class Occupancy {
       .all()
       .filter(occupies)
       .sort((a, b) => a.id - b.id);
-    for (const task of this.tasks)
-      for (const path of task.paths) this.#byPath.get(path)?.push(task) ?? this.#byPath.set(path, [task]);
+    for (const task of this.tasks) for (const path of task.paths) addTo(this.#byPath, path, task);
     this.#index = new PathIndex(this.#byPath.keys());
     this.#stateOf = sessionStates(context);
   }

@@ -4,13 +4,12 @@ import { justAfter, laterThan } from "../../commands/events/record";
 import { holdsOf } from "../../input/task-fields";
 import { isBlank, recordFrom } from "../../lib/collections";
 import type { Changes } from "../../model";
-import type { Records, Row } from "../bundle";
+import type { Incoming, Row } from "../bundle";
 import { RECORDED } from "../new-task";
-import type { Event, History } from "./history";
+import { type Event, type History, isWhole } from "./history";
 import { inOrder, valueIn, valuesSetBy } from "./reconcile";
 
 type Task = Row<"tasks">;
-type Incoming = Records["tasks"][number];
 
 /** The recorded fields of 0.1.0. Never add to this list. */
 const FIRST_FIELDS = [
@@ -26,18 +25,27 @@ const FIRST_FIELDS = [
   "plan",
 ];
 
-export function explainNewTask(task: Incoming, history: History): void {
-  if (!isWhole(history.incoming("taskId", task.id)))
-    stateImport(task, valuesOf(task), task.updatedAt, history);
+export function explainNewTask(task: Incoming<"tasks">, history: History): void {
+  if (!history.comesWhole(task.id)) stateImport(task, valuesOf(task), task.updatedAt, history);
 }
 
 /** The incoming task's history, with an event added for any value that it does not account for. */
-export function explainTwin(task: Incoming, twin: Task, local: readonly Event[], history: History): Event[] {
+export function explainTwin(
+  task: Incoming<"tasks">,
+  twin: Task,
+  local: readonly Event[],
+  history: History,
+): Event[] {
   const own = history.incoming("taskId", twin.id);
   return [...own, ...(isWhole(own) ? handEdit(task, own, history) : laterImport(task, twin, local, history))];
 }
 
-function laterImport(task: Incoming, twin: Task, local: readonly Event[], history: History): Event[] {
+function laterImport(
+  task: Incoming<"tasks">,
+  twin: Task,
+  local: readonly Event[],
+  history: History,
+): Event[] {
   const imports = inOrder(local).filter(({ kind }) => kind === "imported");
   const previous = imports.findLast(({ at }) => task.unversioned || at <= task.updatedAt) ?? imports[0];
   const before = previous ? valuesSetBy(previous) : valuesOf(twin);
@@ -54,7 +62,7 @@ function laterImport(task: Incoming, twin: Task, local: readonly Event[], histor
 }
 
 /** A value that no event ever set was typed into the file. */
-function handEdit(task: Incoming, own: readonly Event[], history: History): Event[] {
+function handEdit(task: Incoming<"tasks">, own: readonly Event[], history: History): Event[] {
   const past = own.map(valuesSetBy);
   const changes: Changes = {};
   for (const [field, to] of Object.entries(valuesOf(task))) {
@@ -76,7 +84,7 @@ function handEdit(task: Incoming, own: readonly Event[], history: History): Even
 }
 
 function stateImport(
-  task: Incoming,
+  task: Incoming<"tasks">,
   values: Record<string, unknown>,
   at: string,
   history: History,
@@ -104,8 +112,4 @@ function identityOf(task: Task, values: Record<string, unknown>): string {
 /** A task's fields as its history spells them. */
 function valuesOf(task: Task): Record<string, unknown> {
   return recordFrom(RECORDED, (field) => (isBlank(task[field]) ? null : task[field]));
-}
-
-function isWhole(events: readonly Event[]): boolean {
-  return events.some(({ kind }) => kind === "added" || kind === "imported");
 }

@@ -1,11 +1,14 @@
 import { currentCursor, eventsOf, type Subject } from "../../commands/events/activity";
 import { type EventFields, eventRow } from "../../commands/events/record";
-import type { Db } from "../../db/queries";
+import { type Db, narrow, scan } from "../../db/queries";
 import { events } from "../../db/schema/events";
+import { type Counted, RecordSpool } from "../../db/spool";
 import { stableUid } from "../../db/uid";
 import { LIMITS } from "../../input/values";
 import { clip } from "../../lib/clip";
-import type { Kind, Records, Row } from "../bundle";
+import { addTo, keysOf, recordFrom } from "../../lib/collections";
+import type { Kind, Row } from "../bundle";
+import type { Arriving } from "./matching";
 import type { Conflict } from "./reconcile";
 
 export type Event = Row<"events">;
@@ -24,32 +27,55 @@ export function madeUpEvent(seed: string, fields: EventFields): Event {
 
 /** The union of two histories: the queue's, and the events that a merge will append to it. */
 export class History {
-  readonly appended: Event[] = [];
   /** `kind` is given for a record that is not a task. */
   readonly conflicts: (Conflict & { id: number; kind?: Kind })[] = [];
   readonly #db: Db;
   readonly #idByUid: Map<string, number>;
   readonly #cursors = new Map([[0, 0]]);
-  readonly #incoming: readonly Event[];
-  readonly #bySubject = new Map<Subject, Map<number | null, Event[]>>();
+  readonly #incoming: Arriving<"events">;
+  /** The queue's id for each incoming event, and the indexes of those about each record. */
+  readonly #ids: number[] = [];
+  readonly #bySubject = recordFrom(Object.values(SUBJECT_OF), () => new Map<number, number[]>());
+  readonly #wholeTasks = new Set<number | null>();
+  readonly #explained = new RecordSpool<Event>();
   readonly #firstNewId: number;
   #cursor: number;
   #localTimes?: { at: string; id: number }[];
 
-  /** The bundle already refers to records by the queue's ids. Its events get their new ids in place. */
-  constructor(db: Db, { events: incoming, handoffs }: Records) {
+  constructor(db: Db, incoming: Arriving<"events">, handoffs: Iterable<Row<"handoffs">>) {
     this.#db = db;
     this.#incoming = incoming;
-    const known = db.select({ uid: events.uid, id: events.id }).from(events).values() as [string, number][];
-    this.#idByUid = new Map(known);
+    const known = scan(events.id, (selection) =>
+      narrow(db.select({ uid: events.uid, id: events.id }).from(events).$dynamic(), selection).all(),
+    );
+    this.#idByUid = new Map(known.map(({ uid, id }) => [uid, id]));
     this.#cursor = currentCursor({ db });
     this.#firstNewId = this.#cursor + 1;
-    const cursors = new Set(handoffs.map(({ cursor }) => cursor));
+    const cursors = new Set(Array.from(handoffs, ({ cursor }) => cursor));
+    const subjects = keysOf(this.#bySubject);
     for (const event of incoming) {
-      const { id } = event;
-      this.#append(event);
-      if (cursors.has(id)) this.#cursors.set(id, event.id);
+      const index = this.#ids.push(this.#idFor(event.uid)) - 1;
+      if (cursors.has(event.id)) this.#cursors.set(event.id, this.#ids[index] as number);
+      if (isWhole([event])) this.#wholeTasks.add(event.taskId);
+      for (const subject of subjects) {
+        const id = event[subject];
+        if (id !== null) addTo(this.#bySubject[subject], id, index);
+      }
     }
+  }
+
+  /** The events that the queue lacks, with their new ids. */
+  get appended(): Counted<Event> {
+    return { length: this.#cursor + 1 - this.#firstNewId, [Symbol.iterator]: () => this.#newEvents() };
+  }
+
+  get alreadyHere(): number {
+    return this.#incoming.length - this.appended.length + this.#explained.length;
+  }
+
+  /** Whether the task comes with the event that first stated all its values. */
+  comesWhole(taskId: number): boolean {
+    return this.#wholeTasks.has(taskId);
   }
 
   local(subject: Subject, id: number): Event[] {
@@ -57,23 +83,26 @@ export class History {
   }
 
   incoming(subject: Subject, id: number): Event[] {
-    let groups = this.#bySubject.get(subject);
-    if (!groups) {
-      groups = Map.groupBy(this.#incoming, (event) => event[subject]);
-      this.#bySubject.set(subject, groups);
-    }
-    return groups.get(id) ?? [];
+    return (this.#bySubject[subject].get(id) ?? []).map((index) => ({
+      ...this.#incoming.at(index),
+      id: this.#ids[index] as number,
+    }));
   }
 
   /** Whether the merge already appends something about this record, and so wakes those who watch it. */
   mentions(subject: Subject, id: number): boolean {
-    return this.incoming(subject, id).some((event) => event.id >= this.#firstNewId);
+    return (
+      this.#bySubject[subject].get(id)?.some((index) => (this.#ids[index] as number) >= this.#firstNewId) ===
+      true
+    );
   }
 
   /** Records a change that came with no event. */
   explain(seed: string, fields: EventFields): Event {
     const event = madeUpEvent(seed, fields);
-    this.#append(event);
+    const isNew = !this.#idByUid.has(event.uid);
+    event.id = this.#idFor(event.uid);
+    if (isNew) this.#explained.push(event);
     return event;
   }
 
@@ -105,12 +134,20 @@ export class History {
     return Math.min(this.#cursors.get(cursor) ?? this.#cursor, firstLater - 1);
   }
 
-  #append(event: Event): void {
-    const known = this.#idByUid.get(event.uid);
-    event.id = known ?? ++this.#cursor;
-    if (known === undefined) {
-      this.#idByUid.set(event.uid, event.id);
-      this.appended.push(event);
-    }
+  #idFor(uid: string): number {
+    const known = this.#idByUid.get(uid);
+    if (known === undefined) this.#idByUid.set(uid, ++this.#cursor);
+    return known ?? this.#cursor;
   }
+
+  *#newEvents(): Generator<Event> {
+    let next = this.#firstNewId;
+    for (const [index, id] of this.#ids.entries())
+      if (id === next) yield Object.assign(this.#incoming.at(index), { id: next++ });
+    yield* this.#explained;
+  }
+}
+
+export function isWhole(events: readonly Event[]): boolean {
+  return events.some(({ kind }) => kind === "added" || kind === "imported");
 }

@@ -1,19 +1,18 @@
+import { and, eq } from "drizzle-orm";
+import { finder } from "../../commands/find";
 import type { Connection } from "../../db/connection";
-import type { Db } from "../../db/queries";
-import { refersToTasks } from "../../input/task-fields";
-import { recordFrom } from "../../lib/collections";
+import { countRows, type Db } from "../../db/queries";
+import { isActive } from "../../db/schema/tasks";
+import { RecordSpool } from "../../db/spool";
+import { keysOf, recordFrom } from "../../lib/collections";
 import type { Skipped } from "../../lib/skip-list";
-import { HANDOFF_LISTS, STATES } from "../../model";
-import { type Bundle, KINDS, type Kind, type Progress, type Row, rowsOf } from "../bundle";
-import { RECORDED } from "../new-task";
-import { mapBlockers, mapReferences, type RecordKind } from "../references";
+import { type Bundle, KINDS, type Kind, type Progress, type Row, TABLES } from "../bundle";
+import type { RecordKind } from "../references";
 import { History } from "./history";
-import { type Matching, match } from "./matching";
+import { type Arriving, type Matchings, matchAll, renumbered } from "./matching";
 import { type Merger, mergeCommit, mergeDecision, mergeHandoff, mergeMessage } from "./others";
 import { store, type Writes } from "./store";
 import { mergeTasks } from "./tasks";
-
-type Matchings = { [K in RecordKind]: Matching<Row<K>> };
 
 export type MergeReport = Record<Kind, { added: number; updated: number; unchanged: number }> & {
   applied: boolean;
@@ -23,13 +22,11 @@ export type MergeReport = Record<Kind, { added: number; updated: number; unchang
   skipped: Skipped[];
 };
 
-const CACHE_KIB = 32_000;
-/** What a task with no uid is known by. Ids mean nothing in another queue. */
-const TASK_CONTENT = RECORDED.filter((field) => !refersToTasks(field));
+const CACHE_KIB = 16_000;
 
 /**
  * The one routine behind `snapshot import`, `db merge` and `import`. A preview works out the same writes
- * and leaves them unmade. It uses up `bundle`, whose records are rewritten in place to save memory.
+ * and leaves them unmade. Only ids and links are held in memory; the records are read one at a time.
  */
 export function merge(options: {
   connection: Connection;
@@ -43,18 +40,16 @@ export function merge(options: {
   connection.pragma(`cache_size = -${CACHE_KIB}`);
   return connection.transaction(apply ? "write" : "read", () => {
     progress("Comparing");
-    const localTasks = rowsOf(db, "tasks");
-    dropNeedlessDeletions(bundle, localTasks);
-    const matchings = matchAll(db, bundle, localTasks);
-    renumber(bundle, matchings);
-    const history = new History(db, bundle);
-    const unchangedEvents = bundle.events.length - history.appended.length;
-    const tasks = mergeTasks(localTasks, bundle.tasks, history);
+    addDeletions(db, bundle);
+    const matchings = matchAll(db, bundle);
+    const arriving = <K extends Kind>(kind: K): Arriving<K> => renumbered(bundle, kind, matchings);
+    const history = new History(db, arriving("events"), bundle.handoffs);
+    const tasks = mergeTasks({ db, incoming: arriving("tasks"), mayLackRelatives: !bundle.ownIds, history });
     const settle = <K extends RecordKind>(kind: K, mergeOne: Merger<K>): Writes[K] => {
-      const twins = new Map(Array.from(matchings[kind].twins.values(), (twin) => [twin.id, twin]));
-      const writes = { added: [] as Row<K>[], updated: [] as Row<K>[] };
-      for (const row of bundle[kind] as Row<K>[]) {
-        const twin = twins.get(row.id);
+      const find = finder({ table: TABLES[kind], noun: kind, listedBy: kind });
+      const writes = { added: new RecordSpool<Row<K>>(), updated: new RecordSpool<Row<K>>() };
+      for (const row of arriving(kind)) {
+        const twin = matchings[kind].twins.has(row.id) ? (find({ db, id: row.id }) as Row<K>) : undefined;
         const merged = mergeOne(row, twin, history);
         if (merged !== twin) (twin ? writes.updated : writes.added).push(merged);
       }
@@ -76,7 +71,7 @@ export function merge(options: {
     const tally = (kind: Kind): MergeReport[Kind] => {
       const [added, updated] = [writes[kind].added.length, writes[kind].updated.length];
       const unchanged =
-        kind === "events" ? unchangedEvents : Math.max(0, bundle[kind].length - added - updated);
+        kind === "events" ? history.alreadyHere : Math.max(0, bundle[kind].length - added - updated);
       return { added, updated, unchanged };
     };
     return {
@@ -89,42 +84,13 @@ export function merge(options: {
   });
 }
 
-function dropNeedlessDeletions(bundle: Bundle, localTasks: readonly Row<"tasks">[]): void {
-  if (!bundle.tasks.some(({ onlyIfOpenHere }) => onlyIfOpenHere)) return;
-  const open = new Set(localTasks.filter(({ status }) => STATES[status].active).map(({ uid }) => uid));
-  bundle.tasks = bundle.tasks.filter(({ uid, onlyIfOpenHere }) => !onlyIfOpenHere || open.has(uid));
+/** A record that was deleted at its source can only close a task that is open here. */
+function addDeletions(db: Db, bundle: Bundle): void {
+  for (const task of bundle.deleted ?? [])
+    if (countRows(db, TABLES.tasks, and(eq(TABLES.tasks.uid, task.uid), isActive)) > 0)
+      bundle.tasks.push(task);
 }
 
-function matchAll(db: Db, bundle: Bundle, localTasks: Row<"tasks">[]): Matchings {
-  const one = <K extends RecordKind>(
-    kind: K,
-    contentOf: (row: Row<K>) => unknown[],
-    local = rowsOf(db, kind),
-  ): Matching<Row<K>> =>
-    match({ kind, local, incoming: bundle[kind] as Row<K>[], keepIds: bundle.ownIds, contentOf });
-  return {
-    tasks: one("tasks", (task) => TASK_CONTENT.map((field) => task[field]), localTasks),
-    messages: one("messages", ({ body, by }) => [body, by]),
-    handoffs: one("handoffs", (handoff) => [
-      handoff.by,
-      handoff.summary,
-      ...HANDOFF_LISTS.map(([list]) => handoff[list]),
-    ]),
-    decisions: one("decisions", ({ text, by }) => [text, by]),
-    commits: one("commits", ({ hash, uid }) => [hash, uid]),
-  };
-}
-
-function renumber(bundle: Bundle, matchings: Matchings): void {
-  if (Object.values(matchings).every(({ ids }) => ids.entries().every(([from, to]) => from === to))) return;
-  mapReferences(bundle, (kind, id) => matchings[kind].ids.get(id) ?? id);
-  mapBlockers(bundle, (id) => matchings.tasks.ids.get(id) ?? id);
-  for (const { kind, ids } of Object.values(matchings)) {
-    for (const row of bundle[kind]) row.id = ids.get(row.id) ?? row.id;
-  }
-}
-
-function remappings(matchings: Matchings): MergeReport["remapped"] {
-  const { commits: _, ...numbered } = matchings;
-  return Object.values(numbered).flatMap(({ kind, moved }) => moved.map((move) => ({ kind, ...move })));
+function remappings({ commits: _, ...numbered }: Matchings): MergeReport["remapped"] {
+  return keysOf(numbered).flatMap((kind) => numbered[kind].moved.map((move) => ({ kind, ...move })));
 }

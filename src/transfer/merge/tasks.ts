@@ -1,98 +1,124 @@
 import { diff, justAfter, laterThan } from "../../commands/events/record";
+import { findTaskRow } from "../../commands/find";
 import { linksClosingCycles } from "../../commands/tasks/break-cycles";
 import { describeLink, type Link } from "../../commands/tasks/cycles";
-import { hasReadiness, readinessAmong, readinessEvent } from "../../commands/tasks/readiness";
+import { hasReadiness, READINESS, readinessAmong, readinessEvent } from "../../commands/tasks/readiness";
+import { taskColumns } from "../../commands/tasks/rows";
+import { type Db, narrow, scan } from "../../db/queries";
+import { tasks } from "../../db/schema/tasks";
+import { type Counted, RecordSpool } from "../../db/spool";
 import { PATH_LIMITS } from "../../input/paths";
-import { ascending, unique } from "../../lib/collections";
+import { subset } from "../../lib/collections";
 import { SkipList, type Skipped } from "../../lib/skip-list";
-import type { Records, Row } from "../bundle";
-import { holdWithDescendants, TASK_GROUPS } from "../new-task";
+import type { Incoming, Row } from "../bundle";
+import { TASK_GROUPS } from "../new-task";
+import { linkAbsent } from "./absent";
 import { explainNewTask, explainTwin } from "./explain";
 import type { History } from "./history";
+import type { Arriving } from "./matching";
 import { type Conflict, differs, reconcile } from "./reconcile";
 import { mergeSet } from "./sets";
 
 type Task = Row<"tasks">;
-type Incoming = Records["tasks"][number];
+/** All that readiness and cycles depend on. */
+const OUTLINE = ["id", "uid", "status", "after", "parent", "updatedAt", ...READINESS] as const;
+type Outline = Pick<Task, (typeof OUTLINE)[number]>;
 
 export interface TaskMerge {
-  added: Task[];
-  updated: Task[];
+  added: Counted<Task>;
+  updated: Counted<Task>;
   /** Unchanged, but for what they are waiting for. */
-  refreshed: Task[];
+  refreshed: Outline[];
   skipped: Skipped[];
 }
 
-/** `incoming` already has the queue's ids. */
-export function mergeTasks(
-  local: readonly Task[],
-  incoming: readonly Incoming[],
-  history: History,
-): TaskMerge {
+export function mergeTasks(options: {
+  db: Db;
+  incoming: Arriving<"tasks">;
+  mayLackRelatives: boolean;
+  history: History;
+}): TaskMerge {
+  const { db, incoming, history } = options;
   const skipped = new SkipList();
-  linkAbsent(local, incoming, skipped);
+  const local = scan(tasks.id, (selection) =>
+    narrow(
+      db
+        .select(taskColumns(...OUTLINE))
+        .from(tasks)
+        .$dynamic(),
+      selection,
+    ).all(),
+  );
   const before = new Map(local.map((task) => [task.id, task]));
   const after = new Map(before);
-  for (const task of incoming) {
-    const twin = before.get(task.id);
-    if (!twin) {
+  const link = options.mayLackRelatives ? linkAbsent(before.values(), incoming, skipped) : (): void => {};
+  const linked = (index: number): Incoming<"tasks"> => {
+    const task = incoming.at(index);
+    link(task);
+    return task;
+  };
+  const [added, merged] = [[] as number[], new RecordSpool<Task>()];
+  const mergedAt = new Map<number, number>();
+  let latestChange = "";
+  for (let index = 0; index < incoming.length; index++) {
+    const task = linked(index);
+    if (task.updatedAt > latestChange) latestChange = task.updatedAt;
+    if (!before.has(task.id)) {
       explainNewTask(task, history);
-      after.set(task.id, task);
+      added.push(index);
+      after.set(task.id, subset(task, OUTLINE));
     } else if (!task.anonymous) {
-      const merged = mergeTwins(twin, task, history);
-      after.set(task.id, withPathsOfBoth(merged.record, task, history));
-      history.report("tasks", twin, merged.record.updatedAt, merged.conflicts);
+      const twin = findTaskRow({ db, id: task.id });
+      const { record, conflicts } = mergeTwins(twin, task, history);
+      const whole = withPathsOfBoth(record, task, history);
+      history.report("tasks", twin, record.updatedAt, conflicts);
+      if (whole === twin) continue;
+      mergedAt.set(task.id, merged.push(whole));
+      after.set(task.id, subset(whole, OUTLINE));
     }
   }
   breakCycles(after, "parent", history, skipped);
   breakCycles(after, "after", history, skipped);
-  const readinessOfTask = readinessAmong(after);
 
-  const merge: TaskMerge = { added: [], updated: [], refreshed: [], skipped: skipped.list() };
-  let latestChange: string | undefined;
-  for (const task of after.values()) {
-    const old = before.get(task.id);
+  const readinessOfTask = readinessAmong(after);
+  const [updated, refreshed] = [[] as number[], [] as Outline[]];
+  for (const [id, old] of before) {
+    const task = after.get(id) as Outline;
     const readiness = readinessOfTask(task);
-    if (!old) merge.added.push(Object.assign(task, readiness));
-    else if (task !== old) merge.updated.push({ ...task, ...readiness });
+    if (task !== old) updated.push(id);
     else if (!hasReadiness({ task, readiness })) {
-      merge.refreshed.push({ ...task, ...readiness });
+      refreshed.push({ ...task, ...readiness });
       const change = readinessEvent({ task, readiness });
-      if (!change || history.mentions("taskId", task.id)) continue;
-      latestChange ??=
-        incoming
-          .map(({ updatedAt }) => updatedAt)
-          .sort()
-          .at(-1) ?? "";
+      if (!change || history.mentions("taskId", id)) continue;
       const at = laterThan({ previous: task.updatedAt, now: latestChange });
       history.explain(`${task.uid} ${at}`, { ...change, at });
     }
   }
-  return merge;
-}
-
-/** A partial export can name a blocker or a parent that an earlier import brought. */
-function linkAbsent(local: readonly Task[], incoming: readonly Incoming[], skipped: SkipList): void {
-  let idByUid: Map<string, number> | undefined;
-  const find = (noun: string, { uid, link }: { uid: string; link: string }): number | undefined => {
-    idByUid ??= new Map(local.map((known) => [known.uid, known.id]));
-    if (!idByUid.has(uid)) skipped.add(noun, "the other issue is in neither the file nor the queue", link);
-    return idByUid.get(uid);
+  const settled = (keys: number[], read: (key: number) => Task): Counted<Task> => ({
+    length: keys.length,
+    *[Symbol.iterator](): Generator<Task> {
+      for (const task of keys.values().map(read)) {
+        const outline = after.get(task.id) as Outline;
+        yield Object.assign(task, outline, readinessOfTask(outline));
+      }
+    },
+  });
+  return {
+    added: settled(added, linked),
+    updated: settled(updated, (id) =>
+      mergedAt.has(id) ? merged.at(mergedAt.get(id) as number) : findTaskRow({ db, id }),
+    ),
+    refreshed,
+    skipped: skipped.list(),
   };
-  const held = new Map<Task, string>();
-  for (const task of incoming) {
-    if (task.absentParent) task.parent = find("parent link", task.absentParent) ?? null;
-    for (const blocker of task.absentBlockers ?? []) {
-      const id = find("blocking link", blocker);
-      if (id !== undefined) task.after = unique([...task.after, id]).sort(ascending);
-      else if (blocker.holds) held.set(task, `It waits for an issue that was not imported: ${blocker.link}`);
-    }
-  }
-  holdWithDescendants(held, incoming);
 }
 
 /** Returns `twin` itself when nothing changes. */
-function mergeTwins(twin: Task, given: Incoming, history: History): { record: Task; conflicts: Conflict[] } {
+function mergeTwins(
+  twin: Task,
+  given: Incoming<"tasks">,
+  history: History,
+): { record: Task; conflicts: Conflict[] } {
   const task = given.omitted
     ? { ...given, ...Object.fromEntries(given.omitted.map((field) => [field, twin[field]])) }
     : given;
@@ -136,7 +162,7 @@ function timeOfEdit({ kind, at }: Row<"events">): string[] {
 }
 
 function breakCycles(
-  tasks: Map<number, Task>,
+  outlines: Map<number, Outline>,
   field: Link["field"],
   history: History,
   skipped: SkipList,
@@ -144,10 +170,10 @@ function breakCycles(
   const noun = field === "after" ? "prerequisite" : "parent";
   const why = "it would close a cycle";
   for (const [id, dropped] of Map.groupBy(
-    linksClosingCycles({ nodes: tasks.values(), field }),
+    linksClosingCycles({ nodes: outlines.values(), field }),
     (link) => link.id,
   )) {
-    const task = tasks.get(id) as Task;
+    const task = outlines.get(id) as Outline;
     const at = justAfter(task.updatedAt);
     const patch =
       field === "after"
@@ -161,7 +187,7 @@ function breakCycles(
       text: `A merge dropped a ${noun}: ${why}.`,
       changes,
     });
-    tasks.set(id, { ...task, ...patch, updatedAt: at });
+    outlines.set(id, { ...task, ...patch, updatedAt: at });
     for (const link of dropped) skipped.add(noun, why, describeLink(link));
   }
 }

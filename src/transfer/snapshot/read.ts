@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { eventRow } from "../../commands/events/record";
 import { EMPTY_LISTS } from "../../commands/handoffs/handoffs";
 import { mentionsIn } from "../../commands/messages/mentions";
+import { RecordSpool, type SpooledFile } from "../../db/spool";
 import { stableUid } from "../../db/uid";
 import { invalid, quote, within } from "../../errors";
 import { expected, type Loose, looseRecord, needed, parse, type Shape } from "../../input/schema";
@@ -9,10 +10,18 @@ import { holdsOf } from "../../input/task-fields";
 import { recordId } from "../../input/values";
 import { isRecord, recordFrom } from "../../lib/collections";
 import { SkipList } from "../../lib/skip-list";
-import { type Bundle, KINDS, type Kind, type Progress, type Provenance, type Records } from "../bundle";
+import {
+  type Bundle,
+  type Incoming,
+  KINDS,
+  type Kind,
+  type Progress,
+  type Provenance,
+  type Records,
+} from "../bundle";
+import { parseInParts } from "../json-parts";
 import { completeTask, omittedFrom } from "../new-task";
-import { checkReferences } from "../references";
-import { parseInParts } from "./parts";
+import { ReferenceCheck } from "../references";
 import { type Given, SHAPES } from "./schemas";
 import { SNAPSHOT_VERSION } from "./write";
 
@@ -22,15 +31,16 @@ const list = z.custom<Iterable<unknown>>((given) => given instanceof Iterator, e
 const TOP_LEVEL = { version: recordId, ...recordFrom(KINDS, () => list) };
 
 /** Checks every record before anything is written, and fills in what a short one leaves out. */
-export function readSnapshot(bytes: Uint8Array, now: string, progress: Progress): Bundle {
+export function readSnapshot(file: SpooledFile, now: string, progress: Progress): Bundle {
   const skipped = new SkipList();
-  const snapshot = readTopLevel(parseInParts(bytes), skipped);
+  const snapshot = readTopLevel(parseInParts(file), skipped);
+  const references = new ReferenceCheck();
 
   function read<K extends Kind>(
     kind: K,
-    complete: (given: Given<K>, identity: Identity, written: object) => Records[K][number],
+    complete: (given: Given<K>, identity: Identity, written: object) => Incoming<K>,
   ): Records[K] {
-    const rows: Records[K][number][] = [];
+    const rows = new RecordSpool<Incoming<K>>();
     const place = (): string => `${kind}[${rows.length}]`;
     const onUnknown = (key: string): void =>
       skipped.add(`key ${quote(key)}`, "Pigeon has no such field", place());
@@ -40,9 +50,12 @@ export function readSnapshot(bytes: Uint8Array, now: string, progress: Progress)
       for (const written of snapshot[kind] ?? []) {
         if (rows.length % 5000 === 0) progress(`Checking ${kind}`, rows.length);
         const given = parse(schema, written);
-        rows.push(complete(given as Given<K>, identify(given), written as object));
+        const row = complete(given as Given<K>, identify(given), written as object);
+        references.add(kind, row);
+        rows.push(row);
       }
     });
+    references.finish(kind);
     return rows as Records[K];
   }
 
@@ -85,7 +98,6 @@ export function readSnapshot(bytes: Uint8Array, now: string, progress: Progress)
       Object.assign(eventRow(Object.assign(event, identity)), { id: identity.id }),
     ),
   };
-  checkReferences(records);
   return { ...records, ownIds: true, skipped: skipped.list() };
 }
 
@@ -125,8 +137,9 @@ function identifier(): (given: { id?: number; uid?: string }) => Identity {
         )
         .sort(([a], [b]) => (a < b ? -1 : 1)),
     );
-    const repeat = (repeats.get(content) ?? 0) + 1;
-    repeats.set(content, repeat);
-    return { id, uid: stableUid(`${repeat} ${content}`), anonymous: true };
+    const first = stableUid(`1 ${content}`);
+    const repeat = (repeats.get(first) ?? 0) + 1;
+    repeats.set(first, repeat);
+    return { id, uid: repeat === 1 ? first : stableUid(`${repeat} ${content}`), anonymous: true };
   };
 }

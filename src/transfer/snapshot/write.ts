@@ -1,36 +1,38 @@
-import { gt, inArray, isNotNull, like, or } from "drizzle-orm";
+import { inArray, isNotNull, like, or } from "drizzle-orm";
 import type { Db } from "../../db/queries";
 import { events } from "../../db/schema/events";
 import { messages } from "../../db/schema/messages";
 import { hasPaths, tasks } from "../../db/schema/tasks";
-import { keysOf } from "../../lib/collections";
+import { SpooledFile } from "../../db/spool";
+import { batchesOf, keysOf } from "../../lib/collections";
 import { toJson } from "../../lib/json";
-import { KINDS, type Kind, type Progress, rowsOf, TABLES } from "../bundle";
+import { allRows, KINDS, type Kind, type Progress, rowsOf } from "../bundle";
 
 /** Version 2 has the same shape as 1. It marks content that 0.1.0 would misread, so that it refuses the file. */
 export const SNAPSHOT_VERSION = 2;
-const BATCH = 2000;
+const BATCH = 200;
 
-/** The snapshot's text in pieces, with a record on each line. Call it inside one read transaction. */
+/** The snapshot, with a record on each line. Call it inside one read transaction, which a slow reader then cannot prolong. */
 export function writeSnapshot(
   db: Db,
   progress: Progress,
-): { chunks: string[]; counts: Record<string, number> } {
-  const chunks = [`{"version":${usesPlanning(db) ? SNAPSHOT_VERSION : 1}`];
+): { content: SpooledFile; counts: Record<string, number> } {
+  const content = new SpooledFile();
+  const put = (text: string): void => content.append(Buffer.from(text));
+  put(`{"version":${usesPlanning(db) ? SNAPSHOT_VERSION : 1}`);
   const counts: Record<string, number> = {};
   for (const kind of KINDS) {
     let count = 0;
-    chunks.push(`,\n"${kind}":[`);
-    for (let last = -1, full = true; full; ) {
-      const rows = rowsOf(db, kind, { where: gt(TABLES[kind].id, last), limit: BATCH });
-      chunks.push(rows.map((row) => `${count++ > 0 ? "," : ""}\n${lineOf(kind, row)}`).join(""));
-      [last, full] = [rows.at(-1)?.id ?? last, rows.length === BATCH];
+    put(`,\n"${kind}":[`);
+    for (const rows of batchesOf(allRows(db, kind), BATCH)) {
+      put(rows.map((row) => `${count++ > 0 ? "," : ""}\n${lineOf(kind, row)}`).join(""));
       progress(`Exporting ${kind}`, count);
     }
-    chunks.push("\n]");
+    put("\n]");
     counts[kind] = count;
   }
-  return { chunks: [...chunks, "}\n"], counts };
+  put("}\n");
+  return { content, counts };
 }
 
 function usesPlanning(db: Db): boolean {

@@ -9,7 +9,7 @@ import { anyText } from "../../input/values";
 import { isRecord } from "../../lib/collections";
 import { hasBytes } from "../../lib/file-system";
 import type { SkipList } from "../../lib/skip-list";
-import type { Placed } from "../json";
+import type { Placed } from "./records";
 import { word } from "./tracker";
 
 export interface TaskFile {

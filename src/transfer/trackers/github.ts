@@ -5,8 +5,8 @@ import { time } from "../../input/time";
 import { anyText, recordId } from "../../input/values";
 import { isRecord, recordFrom } from "../../lib/collections";
 import type { Priority } from "../../model";
-import type { Placed } from "../json";
 import { omittedFrom } from "../new-task";
+import type { Placed } from "./records";
 import { type Issue, type Tracker, word } from "./tracker";
 
 const HINT =
@@ -108,11 +108,11 @@ const SHAPE = {
 };
 
 /** A search's reply has its issues in `items`. */
-export function githubRecords(records: readonly Placed[]): Placed[] {
-  return records.flatMap(({ value, place }) =>
+export function githubRecords(records: Iterable<Placed>): Iterable<Placed> {
+  return Iterator.from(records).flatMap(({ value, place }) =>
     isRecord(value) && Array.isArray(value.items)
       ? value.items.map((item, index) => ({ value: item, place: `${place}, item ${index + 1}` }))
-      : { value, place },
+      : [{ value, place }],
   );
 }
 

@@ -1,30 +1,37 @@
 /** Turns any tracker's records into tasks to merge. */
 
 import { linksClosingCycles } from "../../commands/tasks/break-cycles";
+import { RecordSpool } from "../../db/spool";
 import { stableUid } from "../../db/uid";
 import { invalid, quote, within } from "../../errors";
 import { planFrom } from "../../input/checklist";
 import { looseRecord, parse } from "../../input/schema";
 import * as values from "../../input/values";
 import { clip } from "../../lib/clip";
-import { ascending, byText, isRecord, subset, unique } from "../../lib/collections";
+import { ascending, byText, isRecord, keysOf, subset, unique } from "../../lib/collections";
 import { SkipList } from "../../lib/skip-list";
 import { EVERYBODY } from "../../model";
 import { type Bundle, emptyBundle, type Row } from "../bundle";
-import type { Placed } from "../json";
 import { madeUpEvent } from "../merge/history";
-import { completeTask, holdBack, holdWithDescendants, omittedFrom, type PartialTask } from "../new-task";
+import { completeTask, holdBack, omittedFrom, type PartialTask, withDescendants } from "../new-task";
+import type { Placed } from "./records";
 import { AS_GIVEN, type Deleted, headed, type Issue, type Skip, type Tracker } from "./tracker";
 
-type PlacedIssue = Issue & { place: string };
+/** An issue's long texts wait in a spool, at `index`, while the issues are put in order. */
+type PlacedIssue = Issue & { place: string; index: number };
+type Texts = Pick<Issue, "texts" | "comments" | "criteria">;
+type Linked = Pick<Row<"tasks">, "id" | "uid" | "title" | "status" | "after" | "parent">;
+
+const NO_TEXTS: Texts = { texts: [], comments: [], criteria: undefined };
 
 export function readTracker(
   tracker: Tracker,
-  records: readonly Placed[],
+  records: Iterable<Placed>,
   now: string,
   skipped = new SkipList(),
 ): Bundle {
-  const { issues, deleted } = readIssues(tracker, records, skipped);
+  const texts = new RecordSpool<Texts>();
+  const { issues, deleted } = readIssues(tracker, records, texts, skipped);
   // Oldest first, since that is the order in which tasks are claimed.
   const ordered = issues.sort(byText(({ createdAt = "" }) => createdAt));
   tracker.relate?.(new Map(ordered.map((issue) => [issue.name ?? issue.key, issue])));
@@ -34,7 +41,19 @@ export function readTracker(
     if (status !== "cancelled" || !idOf.has(name)) idOf.set(name, index + 1);
   const uidOf = (key: string): string => stableUid(`${tracker.name} ${key}`);
   const bundle = emptyBundle();
-  ordered.forEach((issue, index) => {
+  const linked = ordered.map(
+    ({ key, title, status = "pending", after, parent }, index): Linked => ({
+      id: index + 1,
+      uid: uidOf(key),
+      title,
+      status,
+      after: unique(after.flatMap((other) => idOf.get(other) ?? [])).sort(ascending),
+      parent: idOf.get(parent ?? "") ?? null,
+    }),
+  );
+  const inCycles = holdCycles(linked, skipped);
+  ordered.forEach((placed, index) => {
+    const issue = { ...placed, ...texts.at(placed.index) };
     const { key, name = key, parent } = issue;
     const absent = (other: string): { uid: string; link: string } => ({
       uid: uidOf(other),
@@ -42,17 +61,16 @@ export function readTracker(
     });
     const origin = `${tracker.name} ${name}`;
     const links = {
-      after: unique(issue.after.flatMap((other) => idOf.get(other) ?? [])).sort(ascending),
+      ...subset(linked[index] as Linked, ["id", "uid", "after", "parent"]),
       absentBlockers: issue.after
         .filter((other) => !idOf.has(other) && !deleted.has(other))
         .map((other) => ({ ...absent(other), holds: issue.waitsEvenIfAbsent?.includes(other) ?? false })),
-      parent: idOf.get(parent ?? ""),
       absentParent: parent === undefined || idOf.has(parent) ? undefined : absent(parent),
     };
     within(issue.place, () => {
       values.prerequisites.read(links.after);
-      const task = completeTask(taskOf(issue, { id: index + 1, uid: uidOf(key), origin, ...links }), now);
-      if (issue.heldBecause) holdBack(task, issue.heldBecause);
+      const task = completeTask(taskOf(issue, { origin, ...links }), now);
+      holdBack(task, issue.heldBecause ?? inCycles.get(task.id));
       if ((issue.assignees?.length ?? 0) > 1)
         skipped.add("further assignee", "a task is for one name", issue.place);
       bundle.tasks.push(task);
@@ -60,26 +78,25 @@ export function readTracker(
         bundle.events.push(Object.assign(event, { id: bundle.events.length + 1 }));
     });
   });
-  holdCycles(bundle.tasks, skipped);
+  bundle.deleted = [];
   for (const { deleted: key, updatedAt } of deleted.values()) {
     if (idOf.has(key)) continue;
     const omitted = omittedFrom((field) => field === "status");
     const known = {
-      id: bundle.tasks.length + 1,
+      id: bundle.tasks.length + bundle.deleted.length + 1,
       uid: uidOf(key),
       title: key,
       origin: `${tracker.name} ${key}`,
     };
-    bundle.tasks.push(
-      completeTask({ ...known, status: "cancelled", updatedAt, omitted, onlyIfOpenHere: true }, now),
-    );
+    bundle.deleted.push(completeTask({ ...known, status: "cancelled", updatedAt, omitted }, now));
   }
   return { ...bundle, skipped: skipped.list() };
 }
 
 function readIssues(
   tracker: Tracker,
-  records: readonly Placed[],
+  records: Iterable<Placed>,
+  texts: RecordSpool<Texts>,
   skipped: SkipList,
 ): { issues: PlacedIssue[]; deleted: Map<string, Deleted> } {
   const issues = new Map<string, PlacedIssue>();
@@ -106,7 +123,10 @@ function readIssues(
     // Pages overlap when an issue is added between two requests.
     if (twin) skip("record", "the file has it twice, and the later version counts");
     if (!twin || (twin.updatedAt ?? "") <= (issue.updatedAt ?? ""))
-      issues.set(issue.key, Object.assign(issue, { place }));
+      issues.set(
+        issue.key,
+        Object.assign(issue, { place, index: texts.push(subset(issue, keysOf(NO_TEXTS))) }, NO_TEXTS),
+      );
   }
   return { issues: [...issues.values()], deleted };
 }
@@ -142,16 +162,16 @@ function taskOf(issue: Issue, placed: Omit<PartialTask, "title">): PartialTask {
 }
 
 /** A link must be dropped from each cycle. That must not make ready what never could be at the source. */
-function holdCycles(tasks: Row<"tasks">[], skipped: SkipList): void {
+function holdCycles(tasks: Linked[], skipped: SkipList): Map<number, string> {
   // The merge drops these, and reports them.
   const orphans = new Set(linksClosingCycles({ nodes: tasks, field: "parent" }).map(({ id }) => id));
   const nodes = tasks.map((task) => (orphans.has(task.id) ? { ...task, parent: null } : task));
-  const held = new Map<Row<"tasks">, string>();
+  const held = new Map<number, string>();
   for (const { id, other } of linksClosingCycles({ nodes, field: "after" })) {
-    const [task, blocker] = [tasks[id - 1] as Row<"tasks">, tasks[other - 1] as Row<"tasks">];
+    const [task, blocker] = [tasks[id - 1] as Linked, tasks[other - 1] as Linked];
     // A parent waits for its own child all the same.
     if (blocker.status === "done" || blocker.parent === id) continue;
-    held.set(task, `It is in a cycle with ${quote(blocker.title)}`);
+    held.set(id, `It is in a cycle with ${quote(blocker.title)}`);
     skipped.add(
       "prerequisite",
       "it would close a cycle",
@@ -159,7 +179,7 @@ function holdCycles(tasks: Row<"tasks">[], skipped: SkipList): void {
     );
     task.after = task.after.filter((prerequisite) => prerequisite !== other);
   }
-  holdWithDescendants(held, tasks);
+  return withDescendants(held, tasks);
 }
 
 function commentEvents(issue: Issue, task: Row<"tasks">): Row<"events">[] {

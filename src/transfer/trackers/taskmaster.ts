@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import type { SpooledFile } from "../../db/spool";
 import { invalid, within } from "../../errors";
 import { checklistOf } from "../../input/checklist";
 import { plainKey } from "../../input/fields";
@@ -8,7 +9,8 @@ import { anyText } from "../../input/values";
 import { isRecord } from "../../lib/collections";
 import type { SkipList } from "../../lib/skip-list";
 import type { Status } from "../../model";
-import { type Placed, parseJson } from "../json";
+import { parseJson } from "../json";
+import type { Placed } from "./records";
 import {
   headed,
   holdDescendants,
@@ -67,8 +69,8 @@ const anyList = z.array(z.unknown(), expected("a list"));
 const holder = looseRecord({ optional: { id: anyText, title: anyText, tasks: anyList, subtasks: anyList } });
 
 /** Every task and subtask of every tag. `project` keeps apart two projects' files in one queue. */
-export function taskmasterRecords(bytes: Uint8Array, project: string, skipped: SkipList): Placed[] {
-  const file = parseJson(new TextDecoder().decode(bytes));
+export function taskmasterRecords(content: SpooledFile, project: string, skipped: SkipList): Placed[] {
+  const file = parseJson(content.text());
   const tasksOf = (tag: unknown): unknown[] | undefined =>
     isRecord(tag) ? parse(holder, tag).tasks : undefined;
   const isUntagged =
