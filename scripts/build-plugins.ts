@@ -28,3 +28,18 @@ export const everydayOnly: BunPlugin = {
     }));
   },
 };
+
+/**
+ * The compiler keeps an unused import of a Node module, and citty's of `node:util` is a twentieth of a call.
+ * The ordinary bundler drops it, so citty goes through that first.
+ */
+export const treeShakenCitty: BunPlugin = {
+  name: "tree-shaken citty",
+  async setup(build): Promise<void> {
+    const entry = join(ROOT, "citty.js");
+    const files = { [entry]: 'export { defineCommand, renderUsage } from "citty";' };
+    const { outputs } = await Bun.build({ entrypoints: [entry], files, target: "bun" });
+    const contents = (await outputs[0]?.text()) ?? "";
+    build.onLoad({ filter: /citty[/\\]dist[/\\]index\.mjs$/ }, () => ({ contents, loader: "js" }));
+  },
+};

@@ -1,6 +1,6 @@
 import { cpSync, rmSync } from "node:fs";
 import { extname, join } from "node:path";
-import { embeddedPage, everydayOnly, MAIN } from "./build-plugins";
+import { embeddedPage, everydayOnly, MAIN, treeShakenCitty } from "./build-plugins";
 import { BINARY, mustRun, ROOT } from "./scratch";
 
 /** Compiles to machine code, which works only for the platform that it runs on. */
@@ -11,8 +11,7 @@ export async function compile(entry: string, outfile: string): Promise<void> {
     entrypoints: [entry],
     minify: true,
     format: "esm",
-    splitting: true,
-    plugins: [embeddedPage],
+    plugins: [embeddedPage, treeShakenCitty],
     compile: options,
   });
 }

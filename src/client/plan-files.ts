@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { insideProject, isFolder, projectTop } from "../config/project-paths";
+import { insideProject, projectTop } from "../config/project-paths";
 import { pathForFile } from "../input/paths";
 import { fileNamesIn } from "../input/plan/file-names";
+import { isFolder } from "../lib/file-system";
 
 const MAKES = /\b(create|add|new|implement|write)\b/i;
 /** An entry in a list of files, such as "- Create: `a.ts`", or a name by itself. */

@@ -1,7 +1,7 @@
 /** Keeps track of agents' sessions, which is what tells two agents under one name apart. */
 
-import { and, eq, isNull, type SQL } from "drizzle-orm";
-import { among, type Db } from "../db/queries";
+import { and, eq, isNull, type SQL, sql } from "drizzle-orm";
+import { among, type Db, preparedOnce } from "../db/queries";
 import { type SessionRow, sessions } from "../db/schema/sessions";
 import { tasks } from "../db/schema/tasks";
 import { PigeonError } from "../errors";
@@ -12,8 +12,16 @@ import type { Context } from "./operation";
 
 export type SessionState = "running" | "gone" | "unknown";
 
+const selectSession = preparedOnce((db) =>
+  db
+    .select()
+    .from(sessions)
+    .where(eq(sessions.id, sql.placeholder("id")))
+    .prepare(),
+);
+
 export function findSession({ db, id }: { db: Db; id: string }): SessionRow | undefined {
-  return db.select().from(sessions).where(eq(sessions.id, id)).get();
+  return selectSession(db).get({ id });
 }
 
 export function stateOf({ endedAt, process }: SessionRow): SessionState {
@@ -97,25 +105,35 @@ export function inCurrentSession({ db, caller }: Pick<Context, "db" | "caller">)
 export function noteActivity({ db, now, caller, by }: Context & { by: string }): void {
   const { session, worktree = null, branch = null } = caller;
   if (!session) return;
+  const known = findSession({ db, id: session.id });
   // A sandboxed caller sees no process, and keeps the one that is known.
-  const process = runsElsewhere({ db, caller }) ? undefined : session.process;
+  const process = runsElsewhere({ known, caller }) ? undefined : session.process;
   const seen = { process, worktree, branch, lastActiveAt: now, endedAt: null };
-  db.insert(sessions)
-    .values({ id: session.id, name: by, ...seen })
-    .onConflictDoUpdate({ target: sessions.id, set: seen })
-    .run();
+  if (known) db.update(sessions).set(seen).where(eq(sessions.id, session.id)).run();
+  else
+    db.insert(sessions)
+      .values({ id: session.id, name: by, ...seen })
+      .run();
 }
 
 /** True if a second window has opened the caller's session, and the first is still there. */
-export function runsElsewhere({ db, caller: { session } }: Pick<Context, "db" | "caller">): boolean {
-  const known = session?.process && findSession({ db, id: session.id });
+export function runsElsewhere({
+  known,
+  caller: { session },
+}: {
+  known?: SessionRow;
+  caller: Caller;
+}): boolean {
   return Boolean(
-    known?.process && !Bun.deepEquals(known.process, session?.process) && stateOf(known) === "running",
+    session?.process &&
+      known?.process &&
+      !Bun.deepEquals(known.process, session.process) &&
+      stateOf(known) === "running",
   );
 }
 
 export function noteClaim({ by, ...context }: Context & { by?: string | null }): void {
-  if (by) updateOwnSession({ ...context, values: { name: by } });
+  if (by && ownSession(context)?.name !== by) updateOwnSession({ ...context, values: { name: by } });
 }
 
 export function updateOwnSession({ db, caller, values }: Context & { values: Partial<SessionRow> }): void {

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import { PigeonError, systemCode } from "../errors";
-import { hasBytes, readText } from "../lib/file-system";
+import { PigeonError } from "../errors";
+import { hasBytes, isFile, readText } from "../lib/file-system";
 
 export interface Repository {
   /** The top of the working tree that holds the current folder. */
@@ -14,6 +14,9 @@ export interface Repository {
   root: string;
 }
 
+/** One command asks several times. */
+let lastFound: { start: string; repository: Repository } | null = null;
+
 export function queueIn(root: string): string {
   return join(root, ".pigeon", "pigeon.db");
 }
@@ -25,6 +28,14 @@ export function projectConfigFor(db: string): string {
 
 /** Reads the layout that gitrepository-layout(5) describes. Spawning Git would cost a third of a call. */
 export function findRepository(start: string): Repository | null {
+  if (lastFound?.start !== start || !existsSync(lastFound.repository.gitDir)) {
+    const repository = searchUpwards(start);
+    lastFound = repository && { start, repository };
+  }
+  return lastFound?.repository ?? null;
+}
+
+function searchUpwards(start: string): Repository | null {
   for (const folder of ancestors(start)) {
     const gitDir = gitDirOf(folder);
     if (!gitDir) continue;
@@ -72,8 +83,8 @@ export function ancestors(start: string): string[] {
 /** The Git directory that a folder's `.git` is, or points to. */
 function dotGitOf(folder: string): string | null {
   const dotGit = join(folder, ".git");
-  if (hasBytes(join(dotGit, "HEAD"))) return dotGit;
-  const link = /^gitdir: (.+)/.exec(readUnlessFolder(dotGit))?.[1];
+  if (!isFile(dotGit)) return hasBytes(join(dotGit, "HEAD")) ? dotGit : null;
+  const link = /^gitdir: (.+)/.exec(readText(dotGit))?.[1];
   return link ? resolve(folder, link.trim()) : null;
 }
 
@@ -89,7 +100,7 @@ function gitDirOf(folder: string): string | null {
       hint,
     );
   }
-  const head = readUnlessFolder(join(folder, "HEAD"));
+  const head = isFile(join(folder, "HEAD")) ? readText(join(folder, "HEAD")) : "";
   const isGitDir = /^(ref: refs\/|[0-9a-f]{40})/.test(head) && hasBytes(join(folder, "config"));
   return isGitDir ? folder : null;
 }
@@ -103,13 +114,4 @@ function mainCheckout(commonDir: string): string {
   const worktree = /^\s*worktree\s*=\s*"?(.+?)"?\s*$/im.exec(config)?.[1];
   if (worktree) return resolve(commonDir, worktree.replace(/\\(["\\])/g, "$1"));
   return isDotGit && !/^\s*bare\s*=\s*true/im.test(config) ? dirname(commonDir) : commonDir;
-}
-
-function readUnlessFolder(path: string): string {
-  try {
-    return readText(path);
-  } catch (error) {
-    if (systemCode(error) === "EISDIR") return "";
-    throw error;
-  }
 }

@@ -1,9 +1,8 @@
 /** Turns paths as they were typed on this machine into paths from the project's top. */
 
-import { statSync } from "node:fs";
 import { isAbsolute, join, relative, resolve } from "node:path";
 import { outsideProject, pathForFile, splitPaths } from "../input/paths";
-import { canonical, ifPossible, isSameFile } from "../lib/file-system";
+import { canonical, ifPossible, isFolder, isSameFile } from "../lib/file-system";
 import { ancestors, findRepository, nearestProject } from "./discover";
 import { expandPath } from "./settings";
 import { findWorkplace } from "./workplace";
@@ -35,14 +34,6 @@ export function insideProject(path: string, top: string): string | undefined {
       return (process.platform === "win32" ? inside.replaceAll("\\", "/") : inside) || ".";
   }
   return undefined;
-}
-
-export function isFolder(path: string): boolean {
-  let found = false;
-  ifPossible(() => {
-    found = statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
-  });
-  return found;
 }
 
 /** Another worktree may lie anywhere, even inside this one. */

@@ -53,6 +53,14 @@ export function hasBytes(path: string): boolean {
   return (statOf(path)?.size ?? 0) > 0;
 }
 
+export function isFile(path: string): boolean {
+  return statOf(path)?.isFile() === true;
+}
+
+export function isFolder(path: string): boolean {
+  return statOf(path)?.isDirectory() === true;
+}
+
 /** Empty when there is no such file. */
 export function readText(path: string): string {
   return hasBytes(path) ? new TextDecoder().decode(fs.readFileSync(path)) : "";

@@ -102,7 +102,8 @@ export const endSession = defineOperation({
   writes: true,
   input: {},
   run(context): object {
-    if (!runsElsewhere(context)) updateOwnSession({ ...context, values: { endedAt: context.now } });
+    if (!runsElsewhere({ ...context, known: ownSession(context) }))
+      updateOwnSession({ ...context, values: { endedAt: context.now } });
     return {};
   },
 });

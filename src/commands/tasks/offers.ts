@@ -1,11 +1,11 @@
 /** Which ready task a bare claim takes. */
 
-import { and, eq, isNull, type SQL } from "drizzle-orm";
+import { and, type SQL, sql } from "drizzle-orm";
 import { narrow, type Selection } from "../../db/queries";
 import { isReady, tasks } from "../../db/schema/tasks";
-import { namesFor, type Task } from "../../model";
+import { namesFor, type Task, type TaskRow } from "../../model";
 import type { Context } from "../operation";
-import { findTask, selectTasks } from "./rows";
+import { findTask, taskColumns, taskReader } from "./rows";
 
 type Wanted = Context & Pick<Selection, "where" | "orderBy"> & { by?: string; limit: number };
 
@@ -14,10 +14,16 @@ const BATCHES: Selection[] = [{ limit: 100 }, { offset: 100 }];
 
 /** The ready tasks that are meant for the caller, and then those open to all. */
 export function offeredTasks(options: Wanted): Task[] {
-  return offersTo(options)
-    .flatMap((where) => selectTasks({ ...options, where }))
-    .take(options.limit)
-    .toArray();
+  const { db, limit } = options;
+  const offers = narrow(
+    db.select().from(tasks).$dynamic(),
+    { ...options, where: offered(options) },
+    tasks.id,
+  ).prepare();
+  const rows: TaskRow[] = [];
+  for (const audience of audiencesOf(options))
+    if (rows.length < limit) rows.push(...offers.all({ audience }));
+  return rows.slice(0, limit).map(taskReader(options));
 }
 
 /** The same, less those that have a path which `isTaken`. */
@@ -25,28 +31,26 @@ export function clearTasks(options: Wanted & { isTaken: (path: string) => boolea
   const { db, orderBy, isTaken } = options;
   const isClear = ([, stored]: unknown[]): boolean =>
     stored === "" || !String(stored).split(",").some(isTaken);
-  const batch = (selection: Selection): unknown[][] =>
+  const batch = (range: Selection, audience: string | null): unknown[][] =>
     narrow(
-      db.select({ id: tasks.id, paths: tasks.paths }).from(tasks).$dynamic(),
-      selection,
+      db.select(taskColumns("id", "paths")).from(tasks).$dynamic(),
+      { where: offered(options), orderBy, ...range },
       tasks.id,
-    ).values();
-  return offersTo(options)
-    .flatMap((where) =>
-      BATCHES.values().flatMap((range) =>
-        batch({ where, orderBy, ...range })
-          .values()
-          .filter(isClear),
-      ),
+    ).values({ audience });
+  return audiencesOf(options)
+    .values()
+    .flatMap((audience) =>
+      BATCHES.values().flatMap((range) => batch(range, audience).values().filter(isClear)),
     )
     .take(options.limit)
     .map(([id]) => findTask({ ...options, id: id as number }))
     .toArray();
 }
 
-function offersTo({ by, where }: Wanted): IteratorObject<SQL | undefined> {
-  const names = by === undefined ? [] : namesFor(by);
-  return [...names.map((name) => eq(tasks.assignee, name)), isNull(tasks.assignee)]
-    .values()
-    .map((audience) => and(isReady, audience, where));
+function offered({ where }: Wanted): SQL | undefined {
+  return and(isReady, sql`${tasks.assignee} is ${sql.placeholder("audience")}`, where);
+}
+
+function audiencesOf({ by }: Wanted): (string | null)[] {
+  return [...(by === undefined ? [] : namesFor(by)), null];
 }
