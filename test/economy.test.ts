@@ -110,10 +110,10 @@ test("a piped table is not padded, and --columns alone selects JSON keys", () =>
 
 test("a list in pages is the same as one that is read whole, and is cut only for an agent", async () => {
   const p = projectOf(
-    range(1201).map((n) => ({
+    range(2601).map((n) => ({
       title: `t${n}`,
       priority: n % 7 ? "low" : "high",
-      ...(n === 1100 && { assignee: "late" }),
+      ...(n === 2590 && { assignee: "late" }),
     })),
   );
   const { tasks } = p.json("monitor", "--once", "--all", "--hide-messages");
@@ -127,19 +127,19 @@ test("a list in pages is the same as one that is read whole, and is cut only for
     expect(p.with({ COLUMNS: `${width}` }).ok("list")).toBe(
       `${taskList(tasks, layout, { ...UNSTYLED, width }).join("\n")}\n`,
     );
-  const page = p.json("list", "--order", "priority", "--limit", "700", "--offset", "170");
-  expect([page.tasks.length, page.more, ...ids(page.tasks).slice(0, 3)]).toEqual([700, true, 1197, 1, 2]);
-  expect(ids(p.json("log", "--limit", "600").events)).toEqual(range(1201).slice(-600));
+  const page = p.json("list", "--order", "priority", "--limit", "2550", "--offset", "0");
+  expect([page.tasks.length, page.more, ...ids(page.tasks).slice(0, 3)]).toEqual([2550, true, 7, 14, 21]);
+  expect(ids(p.json("log", "--limit", "2550").events)).toEqual(range(2601).slice(-2550));
 
   const codex = p.with({ CODEX_THREAD_ID: "t" });
   const [list, log] = [codex.run("list"), codex.run("log", "--since", "0")];
   expect([list.out.trim().split("\n").length, list.err]).toEqual([
     101,
-    expect.stringContaining("first 100 of 1201"),
+    expect.stringContaining("first 100 of 2601"),
   ]);
-  expect([log.out.includes("t1201"), log.err]).toEqual([true, expect.stringContaining("--limit 1201")]);
-  expect(codex.ok("list", "--limit", "1201")).toBe(p.ok("list"));
-  expect(codex.json("list").tasks).toHaveLength(1201);
+  expect([log.out.includes("t2601"), log.err]).toEqual([true, expect.stringContaining("--limit 2601")]);
+  expect(codex.ok("list", "--limit", "2601")).toBe(p.ok("list"));
+  expect(codex.json("list").tasks).toHaveLength(2601);
 });
 
 test("a reader that has stopped keeps no write in the log", async () => {

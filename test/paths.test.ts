@@ -161,6 +161,10 @@ test("list --path, show, who and the brief say who is working where", () => {
   p.write("src/auth/login.ts", "");
   expect(ids(p.in("src").json("list", "--path", "auth/login.ts").tasks)).toEqual([1, 2]);
   expect(ids(p.json("list", "--path", "src", "--status", "pending").tasks)).toEqual([3]);
+  for (const paths of [".", "a,src", "src/auth/login.ts/x", "a,src/authors"])
+    p.ok("add", "More", "--paths", paths);
+  expect(ids(p.json("list", "--path", "src/auth/login.ts").tasks)).toEqual([1, 2, 5, 6, 7]);
+  p.ok("cancel", "5", "6", "7", "8");
   expect(p.ok("show", "1")).toContain("Overlaps #2 (bob) in src/auth/*.ts");
   expect(p.ok("who")).toMatch(/#2 Task 2 \(claimed\)\n +Overlaps #1 \(ann\) in src\/auth/);
   expect(p.ok("brief", "--by", "bob")).toMatch(

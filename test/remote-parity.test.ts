@@ -133,7 +133,7 @@ test.each([[[]], [["--json"]]])(
       ]);
     };
     expect(await hooks(remote)).toBe(await hooks(local));
-    const long = range(501).map((n) => ({
+    const long = range(2501).map((n) => ({
       id: 100 + n,
       title: `t${n}`,
       body: `m${n}`,

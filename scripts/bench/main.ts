@@ -1,18 +1,14 @@
 import { cpus } from "node:os";
 import { buildBinary } from "../build";
 import { benchBoard } from "./board";
-import { benchCalls } from "./calls";
 import { benchCharacters } from "./characters";
 import { benchBaseline, benchEveryday, benchRoutes } from "./everyday";
+import { benchFeatures } from "./features";
 import { benchFormats } from "./formats";
 import { benchLive } from "./live";
-import { benchMessages } from "./messages";
 import { benchOverlaps } from "./overlaps";
-import { benchPlanning } from "./planning";
 import { benchRemote } from "./remote";
-import { benchSessions } from "./sessions";
-import { benchSwarm } from "./swarm";
-import { benchTransfer } from "./transfer";
+import { benchScale } from "./scale";
 import { benchPeers } from "./versus";
 
 const SUITES: Record<string, () => Promise<void>> = {
@@ -21,17 +17,13 @@ const SUITES: Record<string, () => Promise<void>> = {
   characters: benchCharacters,
   peers: benchPeers,
   routes: benchRoutes,
-  calls: benchCalls,
-  messages: benchMessages,
-  swarm: benchSwarm,
+  scale: benchScale,
+  features: benchFeatures,
   overlaps: benchOverlaps,
-  planning: benchPlanning,
-  sessions: benchSessions,
   live: benchLive,
   remote: benchRemote,
   board: benchBoard,
   formats: benchFormats,
-  transfer: benchTransfer,
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES);

@@ -48,11 +48,23 @@ export function timeProcess(command: string[], { cwd, env }: Trial["project"], i
   return ms;
 }
 
-/** By GNU time: a direct child would inherit this process's own peak. */
-export function peakMemory(command: string[], { cwd, env }: Trial["project"]): string {
-  if (process.platform !== "linux" || !Bun.which("time")) return "needs GNU time";
-  const { stderr } = Bun.spawnSync(["time", "--format=%M", ...command], { cwd, env });
-  return `${Math.round(Number(stderr.toString().trim().split("\n").at(-1)) / 1024)} MB`;
+/** The peak is from GNU time, since a direct child would inherit this process's own. */
+export function timeAndMemory(
+  command: string[],
+  { cwd, env }: Trial["project"],
+  exitCode: number,
+): { ms: number; memory: string } {
+  const hasTime = process.platform === "linux" && Bun.which("time");
+  const start = performance.now();
+  const result = Bun.spawnSync(hasTime ? ["time", "--format=%M", ...command] : command, {
+    cwd,
+    env,
+    stdout: "ignore",
+  });
+  const ms = performance.now() - start;
+  if (result.exitCode !== exitCode) throw new Error(`${command.join(" ")} failed: ${result.stderr}`);
+  const kilobytes = Number(result.stderr.toString().trim().split("\n").at(-1));
+  return { ms, memory: hasTime ? `${Math.round(kilobytes / 1024)} MB` : "needs GNU time" };
 }
 
 export function percentile(values: readonly number[], rank: number): number {

@@ -68,3 +68,58 @@ export function backlogWith({ done, pending }: Size): Project | null {
   }
   return project;
 }
+
+/** Seeds keeps an issue on each line of one file. Its ids here are `t-1` and so on. */
+export function seedsWith(size: Size): Project | null {
+  if (!Bun.which("sd")) return null;
+  const project = emptyProject();
+  mustRun(["sd", "init"], project);
+  writeLines(join(project.cwd, ".seeds", "issues.jsonl"), size, ({ id, text, at, isDone }) => ({
+    ...{
+      id,
+      title: words(7),
+      description: text,
+      status: isDone ? "closed" : "open",
+      type: "task",
+      priority: 2,
+    },
+    ...{ labels: ["docs"], createdAt: at, updatedAt: at },
+  }));
+  return project;
+}
+
+/** So does dex. */
+export function dexWith(size: Size): Project | null {
+  if (!Bun.which("dex")) return null;
+  const project = emptyProject();
+  mkdirSync(join(project.cwd, ".dex"));
+  writeLines(join(project.cwd, ".dex", "tasks.jsonl"), size, ({ id, text, at, isDone }) => ({
+    ...{ id, parent_id: null, name: words(7), description: text, priority: 1, completed: isDone },
+    ...{
+      result: null,
+      metadata: null,
+      created_at: at,
+      updated_at: at,
+      started_at: null,
+      completed_at: isDone ? at : null,
+    },
+    ...{ blockedBy: [], blocks: [], children: [] },
+  }));
+  return project;
+}
+
+function writeLines(
+  file: string,
+  { done, pending }: Size,
+  record: (task: { id: string; text: string; at: string; isDone: boolean }) => object,
+): void {
+  const tasks = Array.from({ length: done + pending }, (_, index) =>
+    record({
+      id: `t-${index + 1}`,
+      text: index % 2 ? words(25) : "",
+      at: seedTime(index),
+      isDone: index < done,
+    }),
+  );
+  writeFileSync(file, tasks.map((task) => `${JSON.stringify(task)}\n`).join(""));
+}

@@ -1,78 +1,91 @@
 import { BINARY } from "../scratch";
-import { interleave, millis, printTable, ratio, type Trial } from "./measure";
-import { backlogWith, taskwarriorWith } from "./peers";
-import { type Size, seededProject, words } from "./seed";
+import { interleave, printTable, ratio, type Trial } from "./measure";
+import { backlogWith, dexWith, seedsWith, taskwarriorWith } from "./peers";
+import { type Project, type Size, seededProject, words } from "./seed";
 
-const SHAPES: Record<string, Size> = {
-  "100, a fifth active": { done: 80, pending: 20 },
-  "10,000, a tenth active": { done: 9000, pending: 1000 },
-  "100,000, a tenth active": { done: 90_000, pending: 10_000 },
-  "100,000, 20 active": { done: 100_000, pending: 20 },
+const SIZES = [100, 1000, 10_000];
+const COMMANDS = ["show", "add", "list"] as const;
+
+interface Tool {
+  /** Null if it is not installed. */
+  seed(size: Size): Project | null | undefined;
+  /** Its nearest commands. `id` is that of the newest task. */
+  lines(id: number): Record<(typeof COMMANDS)[number], string[]>;
+  rounds: number;
+}
+
+const PIGEON: Tool = {
+  seed: seededProject,
+  lines: (id) => ({
+    show: [BINARY, "show", `${id}`],
+    add: [BINARY, "add", words(6)],
+    list: [BINARY, "list"],
+  }),
+  rounds: 30,
 };
-const BACKLOG_LIMIT = 10_000;
-const PEER_ROUNDS = 3;
 
-type Line = (ids: { next: number; some: number }) => string[];
-
-/** The nearest command in each tool. `next` is the oldest active task, and `some` the newest. */
-const COMMANDS: Record<string, Record<"pigeon" | "task" | "backlog", Line>> = {
-  status: { pigeon: () => ["status"], task: () => ["count"], backlog: () => ["overview"] },
-  list: {
-    pigeon: () => ["list"],
-    task: () => ["list"],
-    backlog: () => ["task", "list", "--status", "To Do", "--plain"],
+const PEERS: Record<string, Tool> = {
+  Seeds: {
+    seed: seedsWith,
+    lines: (id) => ({
+      show: ["sd", "show", `t-${id}`],
+      add: ["sd", "create", "--title", words(6)],
+      list: ["sd", "list", "--limit", `${id}`],
+    }),
+    rounds: 30,
   },
-  show: {
-    pigeon: ({ some }) => ["show", `${some}`],
-    task: () => ["10", "info"],
-    backlog: ({ some }) => ["task", "view", `${some}`, "--plain"],
+  dex: {
+    seed: dexWith,
+    lines: (id) => ({
+      show: ["dex", "show", `t-${id}`],
+      add: ["dex", "create", words(6)],
+      list: ["dex", "list"],
+    }),
+    rounds: 5,
   },
-  add: {
-    pigeon: () => ["add", words(6)],
-    task: () => ["add", "--", words(6)],
-    backlog: () => ["task", "create", words(6)],
+  "Backlog.md": {
+    seed: backlogWith,
+    lines: (id) => ({
+      show: ["backlog", "task", "view", `${id}`, "--plain"],
+      add: ["backlog", "task", "create", words(6)],
+      list: ["backlog", "task", "list", "--status", "To Do", "--plain"],
+    }),
+    rounds: 3,
   },
-  update: {
-    pigeon: ({ some }) => ["update", `${some}`, "--note", words(9)],
-    task: () => ["10", "annotate", "--", words(9)],
-    backlog: ({ some }) => ["task", "edit", `${some}`, "--notes", words(9)],
-  },
-  done: {
-    pigeon: ({ next }) => ["done", `${next}`],
-    task: () => ["1", "done"],
-    backlog: ({ next }) => ["task", "edit", `${next}`, "--status", "Done"],
+  Taskwarrior: {
+    seed: (size) => taskwarriorWith(size)?.project,
+    lines: () => ({
+      show: ["task", "10", "info"],
+      add: ["task", "add", "--", words(6)],
+      list: ["task", "list"],
+    }),
+    rounds: 30,
   },
 };
 
 export async function benchPeers(): Promise<void> {
-  const timings = Object.values(SHAPES).map((size) => {
-    const projects = {
-      pigeon: seededProject(size),
-      task: taskwarriorWith(size)?.project,
-      backlog: size.done + size.pending <= BACKLOG_LIMIT ? backlogWith(size) : null,
-    };
+  const timings = SIZES.map((size) => {
     const trials: Record<string, Trial> = {};
-    for (const [name, lines] of Object.entries(COMMANDS)) {
-      for (const tool of ["pigeon", "task", "backlog"] as const) {
-        const project = projects[tool];
-        const command = (round: number): string[] => [
-          tool === "pigeon" ? BINARY : tool,
-          ...lines[tool]({ next: size.done + round + 1, some: size.done + size.pending }),
-        ];
-        if (project) trials[`${tool} ${name}`] = { project, command, rounds: PEER_ROUNDS };
-      }
+    for (const [name, { seed, lines, rounds }] of Object.entries({ Pigeon: PIGEON, ...PEERS })) {
+      const project = seed({ done: size * 0.8, pending: size * 0.2 });
+      for (const command of COMMANDS)
+        if (project) trials[`${name} ${command}`] = { project, rounds, command: () => lines(size)[command] };
     }
     return interleave(trials);
   });
-  for (const [tool, title] of Object.entries({ task: "Taskwarrior", backlog: "Backlog.md" })) {
-    const cell = (name: string, timing: (trial: string) => number): string => {
-      const [theirs, ours] = [timing(`${tool} ${name}`), timing(`pigeon ${name}`)];
-      return Number.isNaN(theirs) ? "not run" : `${ratio(theirs, ours)} (${millis(theirs)})`;
-    };
-    const rows = Object.keys(COMMANDS).map((name) => [
-      `\`${name}\``,
-      ...timings.map((timing) => cell(name, timing)),
-    ]);
-    printTable(`${title}'s time as a multiple of Pigeon's`, ["Tasks", ...Object.keys(SHAPES)], rows);
-  }
+  const rows = Object.keys(PEERS).map((name) => [
+    name,
+    ...timings.map((timing) =>
+      Number.isNaN(timing(`${name} show`))
+        ? "not installed"
+        : COMMANDS.map((command) => ratio(timing(`${name} ${command}`), timing(`Pigeon ${command}`))).join(
+            ", ",
+          ),
+    ),
+  ]);
+  printTable(
+    "A peer's time as a multiple of Pigeon's",
+    ["`show`, `add`, `list`", ...SIZES.map((size) => size.toLocaleString("en"))],
+    rows,
+  );
 }

@@ -9,6 +9,8 @@ import { detectScreen, type Screen, UNSTYLED } from "../output/screen";
 import { notify } from "../output/stream";
 import { deliver } from "./command";
 
+/** A list up to this long is read in one call, and a longer one in pages. */
+const WHOLE = 2500;
 const PAGE = 500;
 /** An agent pays for every row on every later turn. */
 const FOR_AGENTS = { upTo: 500, shown: 100 };
@@ -32,7 +34,7 @@ export async function printList<F extends Fields, Key extends string, Item>(opti
   const { session, listing, input, json, view } = options;
   const limit = input.limit ?? Number.POSITIVE_INFINITY;
   const isCut = !json && limit === Number.POSITIVE_INFINITY && session.settings().agent !== null;
-  const most = isCut ? FOR_AGENTS.upTo : PAGE;
+  const most = isCut ? FOR_AGENTS.upTo : WHOLE;
   const first = await session.call(listing, { ...input, limit: Math.min(limit, most) });
   const rest = first.more && limit > most ? await session.call(listing.ids, input) : null;
   const { shown } = FOR_AGENTS;

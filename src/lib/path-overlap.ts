@@ -69,6 +69,14 @@ export class PathIndex {
   }
 }
 
+/** What a path with no wildcard must be, or start with, to overlap this one. */
+export function plainOverlaps(path: string): { equalTo: string[]; startingWith: string } {
+  const startingWith = stemOf(path);
+  const equalTo = ["."];
+  for (let above = folderOf(startingWith); above; above = folderOf(above)) equalTo.push(above, `${above}/`);
+  return { equalTo, startingWith };
+}
+
 /** The part before the first name that has a wildcard. */
 function stemOf(path: string): string {
   const wild = path.search(WILDCARD);

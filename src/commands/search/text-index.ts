@@ -5,7 +5,7 @@
 
 import { and, gt, lte, type SQL, sql } from "drizzle-orm";
 import type { Connection } from "../../db/connection";
-import { among, type Db } from "../../db/queries";
+import { among, type Db, selectIds } from "../../db/queries";
 import { searchProgress } from "../../db/schema/derived";
 import { events } from "../../db/schema/events";
 import { tasks } from "../../db/schema/tasks";
@@ -54,7 +54,7 @@ export function matchingIds(options: {
     return words.every((word) => text.includes(word)) ? id : [];
   });
   const where = and(
-    trigramFilter(words) ?? rareWordFilter({ db, words }),
+    fewTasksFilter({ db, taskFilter }) ?? trigramFilter(words) ?? rareWordFilter({ db, words }),
     sql`rowid > ${source.base} and rowid < ${source.base + SPAN}`,
     // The first word is tested on its own too, which is far quicker and rules out most rows.
     sql`instr(text, ${words[0]})`,
@@ -116,6 +116,12 @@ function changedIds(options: { db: Db; source: Source; after: number; upTo?: num
     .where(and(gt(events.id, after), lte(events.id, upTo)))
     .all();
   return unique(rows.flatMap(({ id }) => (id as number | null) ?? []));
+}
+
+/** Where few tasks pass the filter, reading those beats going through every match of a common word. */
+function fewTasksFilter({ db, taskFilter }: { db: Db; taskFilter?: SQL }): SQL | undefined {
+  const ids = taskFilter && selectIds(db, tasks, { where: taskFilter, limit: RARE });
+  return ids && ids.length < RARE ? among(sql`rowid`, ids) : undefined;
 }
 
 /** Narrows the candidates. A word under three characters has no trigram. */

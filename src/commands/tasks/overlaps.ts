@@ -1,10 +1,10 @@
 /** Which tasks are in each other's files. It only advises: nothing is locked. */
 
-import { and, inArray, type SQL } from "drizzle-orm";
+import { and, inArray, or, type SQL, sql } from "drizzle-orm";
 import { among, type Db } from "../../db/queries";
 import { hasPaths, tasks } from "../../db/schema/tasks";
 import { addTo } from "../../lib/collections";
-import { PathIndex } from "../../lib/path-overlap";
+import { PathIndex, plainOverlaps } from "../../lib/path-overlap";
 import { HELD_STATUSES, STATES, type Task } from "../../model";
 import type { Context } from "../operation";
 import { type SessionState, sessionStates } from "../sessions";
@@ -19,6 +19,7 @@ export type Occupant = Holder & Pick<Task, "id" | "title" | "status" | "paths">;
 export type Overlap = Omit<Occupant, "session">;
 
 const NAMED_PATHS = 3;
+const FEW_PATHS = 10;
 
 export function occupies({ status, claimedBy }: Pick<Task, "status" | "claimedBy">): boolean {
   return STATES[status].held && (status !== "blocked" || claimedBy !== null);
@@ -91,10 +92,26 @@ export function overlapsOf({ task, ...context }: Context & { task: Task }): Over
 export function touching(options: { db: Db; paths: readonly string[]; where: SQL | undefined }): SQL {
   const { db, paths, where } = options;
   const wanted = new PathIndex(paths);
-  const rows = db.select({ id: tasks.id, paths: tasks.paths }).from(tasks).where(and(hasPaths, where)).all();
+  const rows = db
+    .select({ id: tasks.id, paths: tasks.paths })
+    .from(tasks)
+    .where(and(hasPaths, where, paths.length > FEW_PATHS ? undefined : or(...paths.map(mayTouch))))
+    .all();
   return among(
     tasks.id,
     rows.flatMap((row) => (row.paths.some((path) => wanted.some(path, () => true)) ? row.id : [])),
+  );
+}
+
+/** Rules most tasks out before they are read. */
+function mayTouch(path: string): SQL | undefined {
+  const { equalTo, startingWith } = plainOverlaps(path);
+  const isListed = sql`exists (select 1 from json_each(${JSON.stringify(equalTo)}) where instr(',' || paths || ',', ',' || value || ','))`;
+  return or(
+    sql`instr(paths, ${startingWith})`,
+    sql`paths glob '*[*?[]*'`,
+    among(tasks.paths, equalTo),
+    and(sql`instr(paths, ',')`, isListed),
   );
 }
 
