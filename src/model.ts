@@ -248,6 +248,11 @@ export const EVENT_KINDS = [
 ] as const;
 
 export type EventKind = (typeof EVENT_KINDS)[number];
+/** Such an event gives all of a task's values, and not only those that changed. */
+export function statesAll(kind: EventKind): boolean {
+  return kind === "added" || kind === "imported";
+}
+
 export type Changes = Record<string, { from: unknown; to: unknown }>;
 
 /** What happened to a task, where Pigeon made a message of it. */

@@ -46,6 +46,14 @@ test("an MCP write says only what is new, and a claim all that is needed to star
     task: { id: 1, status: "done" },
     freed: [{ id: 2, status: "pending", title: "Two", labels: ["b"] }],
   });
+  await run("planCard", { cardId: 2, steps: ["a"], check: 1 });
+  expect((await run("planCard", { cardId: 2, addStep: "b" })).task.plan).toEqual({
+    steps: 2,
+    stepsDone: [1],
+  });
+  await call("moveCard", { cardId: 2, to: "blocked", intent: "needs a key" });
+  expect((await run("listTasks")).tasks).toMatchObject([{ note: "needs a key", progress: ["1/2 steps"] }]);
+  expect(await run("listActivity", { since: 0, limit: 2 })).not.toHaveProperty("cursor");
   expect((await run("listTasks", { status: "review" })).tasks).toEqual([]);
   expect((await run("showTasks", { ids: [1, 2] })).tasks.map((shown) => shown.task.title)).toEqual([
     "One",
@@ -228,4 +236,34 @@ test("wait finds the one change in a long backlog, though it was undone", () => 
   p.ok("update", "900", "--labels", "");
   const { changes, cursor } = p.json("wait", "--since", "0", "--label", "rare");
   expect([changes.map(({ taskId }) => taskId), cursor]).toEqual([[900, 900], 1502]);
+});
+
+test("writes made here and through a server all land while an import runs", async () => {
+  const host = projectWith(["first"]);
+  const { client } = await serving(host);
+  const file = host.write(
+    "many.json",
+    JSON.stringify({ version: 1, tasks: range(8000).map((n) => ({ title: `t${n}` })) }),
+  );
+  const importing = host.start("snapshot", "import", "--file", file);
+  const write = async (p) => {
+    let count = 0;
+    for (; importing.child.exitCode === null; count++)
+      expect((await p.start("add", "meanwhile").ended).code).toBe(0);
+    return count;
+  };
+  const [here, there] = await Promise.all([write(host), write(client)]);
+  expect(host.json("status").counts.pending).toBe(8001 + here + there);
+});
+
+test("a page of long entries shrinks, and keeps the newest", async () => {
+  const { call, run } = await agent(project(), "ana");
+  await call("createCard", { title: "a", description: "d".repeat(3000), intent: "i" });
+  for (const n of range(20)) await call("addComment", { cardId: 1, text: `${n} ${"c".repeat(620)}` });
+  const { task, history, nextOffset } = await run("showTask", { cardId: 1 });
+  expect([task.description.length, history.at(-1).text.slice(0, 3), nextOffset]).toEqual([
+    3000,
+    "20 ",
+    history.length,
+  ]);
 });

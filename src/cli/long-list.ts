@@ -43,7 +43,7 @@ export async function printList<F extends Fields, Key extends string, Item>(opti
   async function* pages(): AsyncGenerator<Item[]> {
     if (!ids?.length) yield ids ? [] : first[listing.key];
     for (const some of batchesOf(ids ?? [], PAGE))
-      yield (await session.call(listing.part, { ids: some })).items;
+      yield (await session.call(listing.part, { ...input, ids: some })).items;
   }
   const { more, cursor } = rest ?? first;
   const screen = json ? UNSTYLED : await detectScreen();
@@ -62,6 +62,7 @@ export async function printList<F extends Fields, Key extends string, Item>(opti
     if (ids && view.widest)
       for await (const items of pages()) sample = view.widest([...sample, ...items], screen);
     for await (const items of pages()) {
+      if (items.length === 0 && ids?.length) continue;
       yield `${view.lines({ items, sample: ids && view.widest ? sample : items, isFirst }, screen).join("\n")}\n`;
       isFirst = false;
     }

@@ -1,4 +1,4 @@
-import { desc } from "drizzle-orm";
+import { and, desc } from "drizzle-orm";
 import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
 import { among, type Selection, selectIds } from "../db/queries";
 import { type Fields, type Parsed, required } from "../input/fields";
@@ -16,10 +16,9 @@ export interface Listing<F extends Fields, Key extends string, Item> extends Ope
   /** Its limit counts from the newest record, and it is still given oldest first. */
   fromNewest: boolean;
   ids: Operation<F, Listed<"ids", number>>;
-  part: Operation<typeof partInput, { items: Item[] }>;
+  /** It leaves out what no longer belongs in the list. */
+  part: Operation<Fields, { items: Item[] }>;
 }
-
-const partInput = { ids: required(values.ids, "Some of the ids") };
 
 export function defineListing<
   F extends Fields,
@@ -63,10 +62,12 @@ export function defineListing<
     part: {
       ...common,
       name: `${name}Part`,
-      input: partInput,
-      run({ input: { ids }, ...context }): { items: Item[] } {
+      input: { ...input, ids: required(values.ids, "Some of the ids") },
+      run(context): { items: Item[] } {
+        const ids = context.input.ids as values.Ref[];
+        const { where } = choose({ ...context, input: context.input as Parsed<F> });
         const found = new Map<values.Ref, Item>(
-          select({ ...context, where: among(table.id, ids) }).map((item) => [item.id, item]),
+          select({ ...context, where: and(among(table.id, ids), where) }).map((item) => [item.id, item]),
         );
         return { items: ids.flatMap((id) => found.get(id) ?? []) };
       },

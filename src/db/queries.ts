@@ -1,5 +1,6 @@
-import { asc, count, getTableColumns, gt, type Placeholder, type SQL, sql } from "drizzle-orm";
+import { count, getTableColumns, gt, type Placeholder, type SQL, sql } from "drizzle-orm";
 import type { BunSQLiteDatabase } from "drizzle-orm/bun-sqlite";
+import type { SelectResultFields } from "drizzle-orm/query-builders/select.types";
 import type { SQLiteColumn, SQLiteSelect, SQLiteTable } from "drizzle-orm/sqlite-core";
 import { recordFrom } from "../lib/collections";
 
@@ -8,7 +9,7 @@ export type Db = BunSQLiteDatabase;
 /** Drizzle leaves out a negative limit, and SQLite takes no offset without one. */
 const NO_LIMIT = Number.MAX_SAFE_INTEGER;
 
-const SCAN_BATCH = 500;
+const SCAN_BATCH = 200;
 
 export interface Selection {
   where?: SQL;
@@ -64,13 +65,18 @@ export function selectIds(db: Db, table: SQLiteTable & { id: SQLiteColumn }, sel
 }
 
 /** Goes through a whole table in order of id, holding one batch at a time. */
-export function* scan<Row extends { id: number }>(
-  id: SQLiteColumn,
-  select: (selection: Selection) => Row[],
-): Generator<Row> {
-  for (let rows = select({ orderBy: asc(id), limit: SCAN_BATCH }); rows.length > 0; ) {
-    yield* rows;
-    const where = gt(id, rows.at(-1)?.id);
-    rows = rows.length < SCAN_BATCH ? [] : select({ where, orderBy: asc(id), limit: SCAN_BATCH });
-  }
+export function* scan<Columns extends Record<string, SQLiteColumn> & { id: SQLiteColumn }>(
+  db: Db,
+  columns: Columns,
+): Generator<SelectResultFields<Columns>> {
+  const { id } = columns;
+  const next = db
+    .select(columns as Record<string, SQLiteColumn>)
+    .from(id.table as SQLiteTable)
+    .where(gt(id, sql.placeholder("last")))
+    .orderBy(id)
+    .limit(SCAN_BATCH)
+    .prepare();
+  for (let rows = next.all({ last: -1 }); rows.length > 0; rows = next.all({ last: rows.at(-1)?.id }))
+    yield* rows as SelectResultFields<Columns>[];
 }

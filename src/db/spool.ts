@@ -7,12 +7,12 @@ import { Database, type Statement } from "bun:sqlite";
 import { messageOf, PigeonError } from "../errors";
 import { limitGarbage } from "../lib/garbage";
 
-/** An array is one too. */
+/** What a spool and an array have in common. */
 export interface Counted<T> extends Iterable<T> {
   readonly length: number;
 }
 
-const CACHE_KIB = 4000;
+const CACHE_KIB = 2000;
 /** More would save little on each call to SQLite, and slow a read out of order. */
 const BLOCK = 16;
 
@@ -79,6 +79,8 @@ export class SpooledFile {
   size = 0;
   readonly chunks = new Spool<Uint8Array>();
   readonly #starts: number[] = [];
+  /** Reads come in order, so the next one starts in this chunk or a later one. */
+  #cached: { index: number; bytes?: Uint8Array } = { index: 0 };
 
   constructor(chunks: Iterable<Uint8Array> = []) {
     for (const chunk of chunks) this.append(chunk);
@@ -93,11 +95,14 @@ export class SpooledFile {
 
   /** Between two offsets in bytes. */
   text(start = 0, end = this.size): string {
-    const parts = this.#starts.flatMap((from, index) =>
-      from < end && (this.#starts[index + 1] ?? this.size) > start
-        ? this.chunks.at(index).subarray(Math.max(0, start - from), end - from)
-        : [],
-    );
+    const parts: Uint8Array[] = [];
+    let index = start >= (this.#starts[this.#cached.index] ?? 0) ? this.#cached.index : 0;
+    for (let from = this.#starts[index]; from !== undefined && from < end; from = this.#starts[++index]) {
+      if ((this.#starts[index + 1] ?? this.size) <= start) continue;
+      const bytes = (index === this.#cached.index && this.#cached.bytes) || this.chunks.at(index);
+      this.#cached = { index, bytes };
+      parts.push(bytes.subarray(Math.max(0, start - from), end - from));
+    }
     return new TextDecoder().decode(Buffer.concat(parts));
   }
 }

@@ -1,7 +1,7 @@
-const CHECK_EVERY = 64;
-const LEAST_LIMIT = 250 * 2 ** 20;
+const CHECK_EVERY_MS = 20;
+const LEAST_LIMIT = 310 * 2 ** 20;
 
-let calls = 0;
+let nextCheck = 0;
 let limit = LEAST_LIMIT;
 
 /**
@@ -9,7 +9,9 @@ let limit = LEAST_LIMIT;
  * The limit follows what is in use, so that collecting stays a fixed share of the work.
  */
 export function limitGarbage(): void {
-  if (++calls % CHECK_EVERY > 0 || process.memoryUsage.rss() < limit) return;
+  if (performance.now() < nextCheck) return;
+  nextCheck = performance.now() + CHECK_EVERY_MS;
+  if (process.memoryUsage.rss() < limit) return;
   Bun.gc(true);
-  limit = Math.max(LEAST_LIMIT, 1.2 * process.memoryUsage.rss());
+  limit = Math.max(LEAST_LIMIT, 1.15 * process.memoryUsage.rss());
 }

@@ -12,7 +12,7 @@ type Limits = [characters: number, items: number];
 /** Tried in turn: long texts give way first, and then long lists. */
 const ATTEMPTS: Limits[] = [
   [REPLY_LIMIT, 1000],
-  ...[10_000, 5000, 2500, 1200, 600].map((characters): Limits => [characters, 100]),
+  ...[10_000, 5000, 3000, 1200, 600].map((characters): Limits => [characters, 100]),
   ...[50, 20, 10, 5].map((items): Limits => [600, items]),
   [250, 2],
   [100, 1],
@@ -30,6 +30,11 @@ export function fit(reply: object, longest = REPLY_LIMIT): object {
   for (const [ref, rest] of attempt.cutOff) rests.set(ref, rest);
   for (const ref of rests.keys().take(Math.max(0, rests.size - KEPT_RESTS))) rests.delete(ref);
   return attempt.data;
+}
+
+/** Whether it is short enough with its lists whole, and its texts cut to `longest`. */
+export function fits(reply: object, longest: number): boolean {
+  return JSON.stringify(cut(reply, [longest, Number.POSITIVE_INFINITY]).data).length <= REPLY_LIMIT;
 }
 
 export function restOf(ref: string): object {

@@ -4,13 +4,22 @@ import type { TaskDetail } from "../commands/tasks/show";
 import type { Activity } from "../db/schema/events";
 import { holdsOf, isPlaceOfClaim, TASK_FIELDS } from "../input/task-fields";
 import { isBlank, isRecord, keysOf, recordFrom, subset } from "../lib/collections";
-import type { Task } from "../model";
+import { PLAN_LISTS, statesAll, type Task } from "../model";
 import { changeLines, withoutRepeats } from "../output/activity";
+import { progressOf } from "../output/remarks";
 
 type Data = Record<string, unknown>;
 
 /** Of a task in a list. `showTask` has the rest. */
-const LEFT_OUT_OF_SUMMARIES = ["description", "note", "plan", "url", "after", "paths", "worktree", "branch"];
+const LEFT_OUT_OF_SUMMARIES = [
+  ...keysOf(TASK_FIELDS).filter((key) => holdsOf(key) === "prose"),
+  "plan",
+  "url",
+  "after",
+  "paths",
+  "worktree",
+  "branch",
+];
 /** These tell records apart in a merge, which no tool makes. */
 const NEVER_NEEDED = ["uid", "session", "direct"];
 const USUAL: Data = {
@@ -25,9 +34,13 @@ const USUAL: Data = {
 /** The lists of an edited task that the caller may not know in full, by the inputs that amend them. */
 const AMENDED = { labels: /Label$/, paths: /Path$/, after: /After$/ };
 
-export function replyToRead(result: object): object {
-  const { task, history } = result as Partial<TaskDetail>;
-  if (task && history) return tidy({ ...summarised(result), task, history: historyOf(history, task) });
+export function replyToRead(result: object, input: Data = {}): object {
+  const { task, history, messages = [] } = result as Partial<TaskDetail>;
+  if (task && history) {
+    // A notice only repeats the history, and a later page need not repeat the task.
+    const rest = summarised({ ...result, messages: messages.filter(({ notice }) => notice === null) });
+    return tidy({ ...rest, ...(!input.offset && { task }), history: historyOf(history, task) });
+  }
   // An empty list is an answer.
   const lists = Object.entries(result).flatMap(([key, value]) => (Array.isArray(value) ? [[key, []]] : []));
   return { ...Object.fromEntries(lists), ...tidy(summarised(result)) };
@@ -48,7 +61,16 @@ export function replyToWrite(result: object, input: Data, by: string): object {
       ...recordFrom(["title", "paths", "parent"], () => input.list),
     };
     const wanted = keysOf(news).filter((key) => news[key]);
-    return summarised(subset(one, ["id", "status", "waitingFor", ...amended, ...relatives, ...wanted]));
+    const { plan } = one as Partial<Task>;
+    const isPlanned = plan && Object.keys(input).some((key) => /step|accept|check/i.test(key));
+    // How many items there are, and which are ticked.
+    const outline = isPlanned && {
+      plan: { ...plan, ...recordFrom(PLAN_LISTS, (list) => plan[list].length || null) },
+    };
+    return summarised({
+      ...outline,
+      ...subset(one, ["id", "status", "waitingFor", ...amended, ...relatives, ...wanted]),
+    });
   };
   const isClaim =
     isRecord(task) && "overlaps" in rest && task.status === "claimed" && task.claimedAt === task.updatedAt;
@@ -84,7 +106,7 @@ function historyOf(history: readonly Activity[], task: Task): object[] {
 
 /** In the words that the terminal has for it, which leave out what its kind already says. */
 function toEntry(entry: Activity): object {
-  const isWhole = entry.kind === "added" || entry.kind === "imported";
+  const isWhole = statesAll(entry.kind);
   return {
     ...entry,
     changes: isWhole && entry.title === entry.changes.title?.to ? [] : changeLines(entry, String),
@@ -104,13 +126,17 @@ function summarised(result: object): Data {
         ...recordFrom(keysOf(TASK_FIELDS), () => undefined),
       });
     // What waits for somebody comes with its note, which is the question or the report.
+    const waits = "command" in value || value.status === "blocked" || value.status === "review";
     const isLeftOut = (key: string): boolean =>
-      holdsOf(key) === "time" ||
-      (LEFT_OUT_OF_SUMMARIES.includes(key) && !(key === "note" && "command" in value));
-    return subset(
-      value,
-      Object.keys(value).filter((key) => !isLeftOut(key)),
-    );
+      holdsOf(key) === "time" || (LEFT_OUT_OF_SUMMARIES.includes(key) && !(key === "note" && waits));
+    const progress = progressOf({ ...(value as unknown as Task), childrenOpen: 0, childrenDone: 0 });
+    return {
+      ...subset(
+        value,
+        Object.keys(value).filter((key) => !isLeftOut(key)),
+      ),
+      progress,
+    };
   };
   return Object.fromEntries(Object.entries(result).map(([key, value]) => [key, summary(value)]));
 }

@@ -23,7 +23,7 @@ interface McpOptions {
 }
 
 const INSTRUCTIONS =
-  "A task queue shared with other agents; a card is a task. Call briefMe first. Move a card to In Progress before working on it, and pick another if that is a conflict. Call saveHandoff before you stop.";
+  "A task queue shared with other agents; a card is a task. Call briefMe first. Move a card to In Progress before working on it, and pick another if that is a conflict. Call saveHandoff before you stop. Where a reply names a pigeon command or flag, getTools has its tool or input.";
 const HANDOFF_PROMPT =
   "Wrap up this session. First use moveCard so that each card you touched matches reality. Then call saveHandoff with a short summary, workingOn, findings, nextSteps and blockers, and show me the resume prompt that it returns.";
 

@@ -24,7 +24,7 @@ import {
 import { parseFields, schemaOf } from "../input/schema";
 import { LIMITS } from "../input/values";
 import { isRecord, keysOf, recordFrom } from "../lib/collections";
-import { fit } from "./fit";
+import { fit, fits } from "./fit";
 import { replyToRead, replyToWrite } from "./replies";
 
 export interface Caller {
@@ -48,6 +48,7 @@ type JsonSchema = z.core.JSONSchema.JSONSchema;
 
 const PAGE_ITEMS = 20;
 const TEXT_IN_LISTS = 600;
+const TEXT_IN_RECORDS = 3000;
 /** Under the minute after which clients commonly give up on a call. */
 const WAIT_MS = { usual: 30_000, longest: 50_000 };
 
@@ -71,6 +72,7 @@ export function toTool(
     fields[name] = adapt(key, isPlain ? { ...field, about: "" } : field, overrides.needsIntent);
   }
   const isRead = "writes" in source ? !source.writes : "since" in source.input;
+  const pagesBack = "fromNewest" in source && source.fromNewest === true;
   const once = async (input: Input<Fields>, caller: Caller): Promise<object> => {
     const client = await caller.client();
     if ("writes" in source)
@@ -81,28 +83,38 @@ export function toTool(
       signal: caller.signal,
     });
   };
+  const longestText = "offset" in fields && !source.name.startsWith("show") ? TEXT_IN_LISTS : undefined;
+  /** Halves the page until it fits, so that a cut never hides the newest records. */
+  const onePage = async (input: Input<Fields>, caller: Caller): Promise<object> => {
+    for (let limit = Math.min(Number(input.limit ?? PAGE_ITEMS), 1000); ; limit = Math.ceil(limit / 2)) {
+      const result = await once({ ...input, limit }, caller);
+      // To resume from this page's cursor would be to skip the older pages.
+      const paging = { nextOffset: Number(input.offset ?? 0) + limit, ...(pagesBack && { cursor: null }) };
+      const reply = replyToRead(
+        { ...result, ...("more" in result && result.more === true && paging) },
+        input,
+      );
+      if (limit === 1 || fits(reply, longestText ?? TEXT_IN_RECORDS)) return reply;
+    }
+  };
   return {
     name: source.name,
-    description: `${source.summary}.`,
+    description: `${source.summary}.${pagesBack ? " The first page has the newest, and nextOffset goes back." : ""}`,
     readOnly: "writes" in source && !source.writes,
     ...overrides,
     fields,
-    longestText: "offset" in fields && !source.name.startsWith("show") ? TEXT_IN_LISTS : undefined,
+    longestText,
     async run(params, caller): Promise<object> {
       const { cardId, ...parsed } = params;
       const files = source.input.files?.role === "files" && {
         files: filesOfPlan(String(parsed.list), projectTop()),
       };
       const input = { ...parsed, ...files, ...(isCard && { id: cardId }) };
-      const usual = {
-        ...("timeout" in fields && { timeout: WAIT_MS.usual }),
-        ...("offset" in fields && { limit: PAGE_ITEMS }),
-      };
-      const result = await once({ ...usual, ...input }, caller);
+      if ("timeout" in fields) Object.assign(input, { timeout: parsed.timeout ?? WAIT_MS.usual });
+      if ("offset" in fields) return onePage(input, caller);
+      const result = await once(input, caller);
       if (overrides.reply) return overrides.reply(result, caller);
-      if (!isRead || "list" in input) return replyToWrite(result, input, caller.by);
-      const nextOffset = Number(parsed.offset ?? 0) + Number(parsed.limit ?? PAGE_ITEMS);
-      return replyToRead("more" in result && result.more ? { ...result, nextOffset } : result);
+      return isRead && !("list" in input) ? replyToRead(result) : replyToWrite(result, input, caller.by);
     },
   };
 }

@@ -3,7 +3,16 @@
 import type { Activity } from "../db/schema/events";
 import { BLANK_TASK, holdsOf, isPlaceOfClaim } from "../input/task-fields";
 import { isRecord } from "../lib/collections";
-import { type Changes, type EventKind, idList, PLAN_LISTS, type Plan, planItems, type Task } from "../model";
+import {
+  type Changes,
+  type EventKind,
+  idList,
+  PLAN_LISTS,
+  type Plan,
+  planItems,
+  statesAll,
+  type Task,
+} from "../model";
 
 const VERBS: Partial<Record<EventKind, string>> = {
   done: "finished",
@@ -49,7 +58,7 @@ const CURRENT = "as it is now";
 export function withoutRepeats(history: readonly Activity[], task: Task): Activity[] {
   const later = new Set<string>();
   const entries = history.toReversed().map((entry) => {
-    const isFirst = entry.kind === "added" || entry.kind === "imported";
+    const isFirst = statesAll(entry.kind);
     const changes: Changes = {};
     for (const [field, change] of Object.entries(entry.changes)) {
       const isLong =

@@ -1,5 +1,6 @@
 import type { Activity } from "../db/schema/events";
 import { clip } from "../lib/clip";
+import { statesAll } from "../model";
 import { changeLines, describeActivity, describeTaskActivity } from "./activity";
 import type { Screen } from "./screen";
 import { hang, oneLine, pad, widthOf, wrap } from "./text";
@@ -29,9 +30,7 @@ export function activityLog(entries: readonly Activity[], screen: Screen): strin
   return timeline(entries, screen, (entry) => [
     `${entry.by ?? ""} ${describeActivity(entry)}`,
     ...(entry.text && !repeats.has(entry) ? [shorten(entry.text)] : []),
-    ...(entry.kind === "added" || entry.kind === "imported" || entry.taskId === null
-      ? []
-      : changeLines(entry, shorten)),
+    ...(statesAll(entry.kind) || entry.taskId === null ? [] : changeLines(entry, shorten)),
   ]);
 }
 

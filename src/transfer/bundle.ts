@@ -1,3 +1,4 @@
+import { getTableColumns } from "drizzle-orm";
 import { type Db, narrow, type Selection, scan } from "../db/queries";
 import { commits } from "../db/schema/commits";
 import { decisions } from "../db/schema/decisions";
@@ -55,7 +56,7 @@ export function rowsOf<K extends Kind>(db: Db, kind: K, selection: Selection = {
 }
 
 export function allRows<K extends Kind>(db: Db, kind: K): Generator<Row<K>> {
-  return scan(TABLES[kind].id, (selection) => rowsOf(db, kind, selection));
+  return scan(db, getTableColumns(TABLES[kind as Kind])) as Generator<Row<K>>;
 }
 
 export function emptyBundle(): Bundle {

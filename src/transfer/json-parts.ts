@@ -74,7 +74,10 @@ function documentsIn(file: SpooledFile, listDepth: number): Extent[] {
         if (cuts && depth === listDepth && offset + at - (cuts.at(-1) as number) > BATCH_BYTES)
           cuts.push(offset + at);
       } else if (byte === CLOSE_LIST || byte === CLOSE_OBJECT) {
-        if (depth-- === listDepth && cuts) [lists[lists.length], cuts] = [[...cuts, offset + at], null];
+        if (depth-- === listDepth && cuts) {
+          lists.push([...cuts, offset + at]);
+          cuts = null;
+        }
         if (depth !== 0) continue;
         documents.push({ start, end: offset + at + 1, lists });
         [start, lists] = [offset + at + 1, []];

@@ -86,7 +86,7 @@ function everPassed({
   );
 }
 
-/** By what never changes in a message. */
+/** A message's task, author and mentions never change, so it is enough to test them as they are now. */
 function ofMessages({ view, taskId }: Search): SQL {
   const { by, mentioned, unread } = messageFiltersOf(view);
   const test = and(

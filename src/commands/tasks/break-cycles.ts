@@ -1,3 +1,4 @@
+import { limitGarbage } from "../../lib/garbage";
 import type { Task } from "../../model";
 import { type Family, type Link, type Step, stepsFrom } from "./cycles";
 
@@ -33,6 +34,7 @@ export function linksClosingCycles({
     // A stack of its own, since a chain can be as long as the queue.
     const path = state.has(id) ? [] : [frame({ point: id })];
     for (let top = path.at(-1); top; top = path.at(-1)) {
+      limitGarbage();
       const next = top.next.pop();
       state.set(top.point, next ? "open" : "closed");
       if (!next) path.pop();

@@ -1,12 +1,13 @@
 import { currentCursor, eventsOf, type Subject } from "../../commands/events/activity";
 import { type EventFields, eventRow } from "../../commands/events/record";
-import { type Db, narrow, scan } from "../../db/queries";
+import { type Db, scan } from "../../db/queries";
 import { events } from "../../db/schema/events";
 import { type Counted, RecordSpool } from "../../db/spool";
 import { stableUid } from "../../db/uid";
 import { LIMITS } from "../../input/values";
 import { clip } from "../../lib/clip";
 import { addTo, keysOf, recordFrom } from "../../lib/collections";
+import { statesAll } from "../../model";
 import type { Kind, Row } from "../bundle";
 import type { Arriving } from "./matching";
 import type { Conflict } from "./reconcile";
@@ -45,9 +46,7 @@ export class History {
   constructor(db: Db, incoming: Arriving<"events">, handoffs: Iterable<Row<"handoffs">>) {
     this.#db = db;
     this.#incoming = incoming;
-    const known = scan(events.id, (selection) =>
-      narrow(db.select({ uid: events.uid, id: events.id }).from(events).$dynamic(), selection).all(),
-    );
+    const known = scan(db, { id: events.id, uid: events.uid });
     this.#idByUid = new Map(known.map(({ uid, id }) => [uid, id]));
     this.#cursor = currentCursor({ db });
     this.#firstNewId = this.#cursor + 1;
@@ -149,5 +148,5 @@ export class History {
 }
 
 export function isWhole(events: readonly Event[]): boolean {
-  return events.some(({ kind }) => kind === "added" || kind === "imported");
+  return events.some(({ kind }) => statesAll(kind));
 }

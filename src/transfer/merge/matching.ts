@@ -1,6 +1,6 @@
 /** Lines incoming records up with the queue's, and gives them the queue's ids. */
 
-import { type Db, narrow, scan } from "../../db/queries";
+import { type Db, scan } from "../../db/queries";
 import type { RecordSpool } from "../../db/spool";
 import { stableUid } from "../../db/uid";
 import { refersToTasks } from "../../input/task-fields";
@@ -66,9 +66,7 @@ export function renumbered<K extends Kind>(bundle: Bundle, kind: K, matchings: M
 /** By uid, else by content. A new record keeps its id if that is free. */
 function match<K extends RecordKind>(db: Db, bundle: Bundle, kind: K): Matching {
   const table = TABLES[kind as RecordKind];
-  const local = scan(table.id, (selection) =>
-    narrow(db.select({ id: table.id, uid: table.uid }).from(table).$dynamic(), selection).all(),
-  );
+  const local = scan(db, { id: table.id, uid: table.uid });
   const idByUid = new Map(local.map(({ uid, id }) => [uid, id]));
   const keyOf = (row: Row<K>, dated: boolean): string =>
     stableUid(JSON.stringify([CONTENT[kind](row), dated && "createdAt" in row && row.createdAt]));

@@ -4,8 +4,7 @@ import { linksClosingCycles } from "../../commands/tasks/break-cycles";
 import { describeLink, type Link } from "../../commands/tasks/cycles";
 import { hasReadiness, READINESS, readinessAmong, readinessEvent } from "../../commands/tasks/readiness";
 import { taskColumns } from "../../commands/tasks/rows";
-import { type Db, narrow, scan } from "../../db/queries";
-import { tasks } from "../../db/schema/tasks";
+import { type Db, scan } from "../../db/queries";
 import { type Counted, RecordSpool } from "../../db/spool";
 import { PATH_LIMITS } from "../../input/paths";
 import { subset } from "../../lib/collections";
@@ -40,15 +39,7 @@ export function mergeTasks(options: {
 }): TaskMerge {
   const { db, incoming, history } = options;
   const skipped = new SkipList();
-  const local = scan(tasks.id, (selection) =>
-    narrow(
-      db
-        .select(taskColumns(...OUTLINE))
-        .from(tasks)
-        .$dynamic(),
-      selection,
-    ).all(),
-  );
+  const local = scan(db, taskColumns(...OUTLINE));
   const before = new Map(local.map((task) => [task.id, task]));
   const after = new Map(before);
   const link = options.mayLackRelatives ? linkAbsent(before.values(), incoming, skipped) : (): void => {};

@@ -10,7 +10,7 @@ import { allRows, KINDS, type Kind, type Progress, rowsOf } from "../bundle";
 
 /** Version 2 has the same shape as 1. It marks content that 0.1.0 would misread, so that it refuses the file. */
 export const SNAPSHOT_VERSION = 2;
-const BATCH = 200;
+const BATCH = 100;
 
 /** The snapshot, with a record on each line. Call it inside one read transaction, which a slow reader then cannot prolong. */
 export function writeSnapshot(

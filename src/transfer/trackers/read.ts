@@ -22,7 +22,11 @@ type PlacedIssue = Issue & { place: string; index: number };
 type Texts = Pick<Issue, "texts" | "comments" | "criteria">;
 type Linked = Pick<Row<"tasks">, "id" | "uid" | "title" | "status" | "after" | "parent">;
 
-const NO_TEXTS: Texts = { texts: [], comments: [], criteria: undefined };
+const NO_TEXTS: Record<keyof Texts, undefined> = {
+  texts: undefined,
+  comments: undefined,
+  criteria: undefined,
+};
 
 export function readTracker(
   tracker: Tracker,
@@ -122,11 +126,11 @@ function readIssues(
       throw invalid(`${place}: ${issue.key} is already on ${twin.place}.`);
     // Pages overlap when an issue is added between two requests.
     if (twin) skip("record", "the file has it twice, and the later version counts");
-    if (!twin || (twin.updatedAt ?? "") <= (issue.updatedAt ?? ""))
-      issues.set(
-        issue.key,
-        Object.assign(issue, { place, index: texts.push(subset(issue, keysOf(NO_TEXTS))) }, NO_TEXTS),
-      );
+    if (twin && (twin.updatedAt ?? "") > (issue.updatedAt ?? "")) continue;
+    const index = texts.push(subset(issue, keysOf(NO_TEXTS)));
+    // A copy is half the size, since it does not hold on to the pieces that its texts were put together from.
+    const copy: PlacedIssue = JSON.parse(JSON.stringify({ ...issue, ...NO_TEXTS, place, index }));
+    issues.set(copy.key, copy);
   }
   return { issues: [...issues.values()], deleted };
 }
@@ -171,11 +175,11 @@ function holdCycles(tasks: Linked[], skipped: SkipList): Map<number, string> {
     const [task, blocker] = [tasks[id - 1] as Linked, tasks[other - 1] as Linked];
     // A parent waits for its own child all the same.
     if (blocker.status === "done" || blocker.parent === id) continue;
-    held.set(id, `It is in a cycle with ${quote(blocker.title)}`);
+    held.set(id, `It is in a cycle with ${quote(blocker.title.trim())}`);
     skipped.add(
       "prerequisite",
       "it would close a cycle",
-      `${quote(task.title)} after ${quote(blocker.title)}`,
+      `${quote(task.title.trim())} after ${quote(blocker.title.trim())}`,
     );
     task.after = task.after.filter((prerequisite) => prerequisite !== other);
   }
