@@ -35,7 +35,17 @@ export function statusesInUse(counts: Counts): Status[] {
 }
 
 export type MoveName =
-  "claim" | "resume" | "done" | "block" | "release" | "submit" | "accept" | "sendBack" | "cancel" | "reopen";
+  | "claim"
+  | "resume"
+  | "done"
+  | "block"
+  | "release"
+  | "submit"
+  | "accept"
+  | "sendBack"
+  | "cancel"
+  | "reopen"
+  | "takeOver";
 
 interface Move {
   from: readonly Status[];
@@ -61,11 +71,12 @@ export const MOVES: Record<MoveName, Move> = {
   done:     { from: ["pending", "claimed", "blocked"], to: "done",      owner: "kept",    guarded: true,  event: "done",      tellsOwner: false, label: "Finish",    past: "Finished",  key: "d" },
   block:    { from: ["pending", "claimed", "blocked"], to: "blocked",   owner: "kept",    guarded: true,  event: "blocked",   tellsOwner: false, label: "Block",     past: "Blocked",   key: "b" },
   release:  { from: HELD_STATUSES,                     to: "pending",   owner: "cleared", guarded: true,  event: "released",  tellsOwner: false, label: "Release",   past: "Released",  key: "r" },
-  submit:   { from: ["claimed", "blocked"],            to: "review",    owner: "kept",    guarded: true,  event: "submitted", tellsOwner: false, label: "Submit",    past: "Submitted", key: null },
-  accept:   { from: ["review"],                        to: "done",      owner: "kept",    guarded: false, event: "done",      tellsOwner: false, label: "Accept",    past: "Accepted",  key: "d" },
-  sendBack: { from: ["review"],                        to: "claimed",   owner: "kept",    guarded: false, event: "sent-back", tellsOwner: true,  label: "Send back", past: "Sent back", key: null },
-  cancel:   { from: [...ACTIVE_STATUSES, "cancelled"], to: "cancelled", owner: "kept",    guarded: false, event: "cancelled", tellsOwner: true,  label: "Cancel",    past: "Cancelled", key: null },
+  submit:   { from: ["claimed", "blocked"],            to: "review",    owner: "kept",    guarded: true,  event: "submitted", tellsOwner: false, label: "Submit",    past: "Submitted", key: "v" },
+  accept:   { from: ["review"],                        to: "done",      owner: "kept",    guarded: false, event: "done",      tellsOwner: false, label: "Accept",    past: "Accepted",  key: "y" },
+  sendBack: { from: ["review"],                        to: "claimed",   owner: "kept",    guarded: false, event: "sent-back", tellsOwner: true,  label: "Send back", past: "Sent back", key: "u" },
+  cancel:   { from: [...ACTIVE_STATUSES, "cancelled"], to: "cancelled", owner: "kept",    guarded: false, event: "cancelled", tellsOwner: true,  label: "Cancel",    past: "Cancelled", key: "x" },
   reopen:   { from: CLOSED_STATUSES,                   to: "pending",   owner: "cleared", guarded: false, event: "reopened",  tellsOwner: false, label: "Reopen",    past: "Reopened",  key: "r" },
+  takeOver: { from: ["claimed", "blocked"],            to: "claimed",   owner: "caller",  guarded: false, event: "claimed",   tellsOwner: true,  label: "Take over", past: "Took over", key: "T" },
 };
 
 export const MOVE_NAMES = Object.keys(MOVES) as MoveName[];
@@ -156,6 +167,13 @@ export type TaskRow = Omit<Task, "stale" | "gone" | "canGoOn">;
 /** What a task's place among the others decides. It is stored, so that the next ready task is quick to find. */
 export type Readiness = Pick<Task, "waitingFor" | "childrenOpen" | "childrenDone">;
 
+/** A task as somebody saw it before acting on it. */
+export type Seen = Pick<Task, "id" | "status" | "claimedBy" | "updatedAt">;
+
+export function seenOf({ id, status, claimedBy, updatedAt }: Seen): Seen {
+  return { id, status, claimedBy, updatedAt };
+}
+
 export function isHeldUp({ waitingFor, childrenOpen }: Readiness): boolean {
   return waitingFor.length > 0 || childrenOpen > 0;
 }
@@ -168,6 +186,17 @@ export function wasSentBack(task: Pick<Task, "status" | "submittedAt">): boolean
 export function idList(ids: readonly number[], most = 10): string {
   const shown = ids.slice(0, most).map((id) => `#${id}`);
   return shown.join(", ") + (ids.length > most ? ` +${ids.length - most}` : "");
+}
+
+/** Another's task, with those of its paths that are in the way. */
+export type Overlap = Pick<Task, "id" | "title" | "status" | "claimedBy" | "paths">;
+
+const NAMED_PATHS = 3;
+
+/** Such as "#3 (codex) in src/auth". */
+export function describeOverlap({ id, claimedBy, paths }: Overlap): string {
+  const rest = paths.length > NAMED_PATHS ? ` +${paths.length - NAMED_PATHS}` : "";
+  return `#${id} (${claimedBy ?? "no name"}) in ${paths.slice(0, NAMED_PATHS).join(", ")}${rest}`;
 }
 
 export const HANDOFF_LISTS = [
@@ -238,6 +267,7 @@ export const EVENT_KINDS = [
   "messaged",
   "acked",
   "resolved",
+  "unresolved",
   "commented",
   "planned",
   "committed",

@@ -2,43 +2,14 @@ import { afterAll, expect, test } from "bun:test";
 import { chmodSync, readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { launchChromium } from "../scripts/browser";
-import { afterTest, eventually, project } from "./support/project";
+import { openBoard, startBoard, taskOf } from "./support/board";
+import { eventually, project } from "./support/project";
 import { serving, TOKEN } from "./support/server";
 
 const browser = await launchChromium();
 afterAll(() => browser.close());
 
-async function startBoard(p, ...flags) {
-  const board = p.start("board", "--json", ...flags);
-  return { ...board, url: await eventually(() => new URL(JSON.parse(board.seen.out).url)) };
-}
-
-async function open(p, ...flags) {
-  const board = await startBoard(p, "--no-open", "--by", "andrew", ...flags);
-  const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
-  const [requests, errors] = [[], []];
-  page.setDefaultTimeout(20_000);
-  page.on("request", (request) => requests.push(request)).on("pageerror", (error) => errors.push(error));
-  afterTest(async () => {
-    await page.close();
-    expect(errors).toEqual([]);
-  });
-  await page.goto(board.url.href);
-  await page.getByText("Live", { exact: true }).waitFor();
-  const column = (status) => page.getByRole("region", { name: status });
-  return {
-    board,
-    page,
-    requests,
-    column,
-    card: (id, status) => (status ? column(status) : page).locator(`[data-id="${id}"]`),
-    button: (name) => page.getByRole("button", { name, exact: true }),
-    shown: () =>
-      page.locator("[data-id]").evaluateAll((cards) => cards.map((card) => card.dataset.id).join()),
-  };
-}
-
-const taskOf = (p, id) => p.json("show", `${id}`).task;
+const open = (p, ...flags) => openBoard(browser, p, "--by", "andrew", ...flags);
 
 test("an empty board explains itself, and a claim from the CLI appears with its intent", async () => {
   const p = project();
@@ -69,6 +40,7 @@ test("review and cancelled get columns once they are in use, and the key that cl
   await card(2, "review").getByRole("button").focus();
   await page.keyboard.press("c");
   await page.keyboard.press("d");
+  await page.getByRole("dialog").getByRole("button", { name: "Accept" }).click();
   await card(2, "done").click();
   await page.getByText("what it is", { exact: true }).waitFor();
   expect(await column("review").count()).toBe(0);
@@ -120,19 +92,6 @@ test("the keyboard moves a card and the focus follows; a required intent is aske
   expect(p.json("list").tasks).toMatchObject([{ id: 1, status: "pending" }]);
 });
 
-test("a conflict is explained and the card goes back", async () => {
-  const p = project();
-  p.ok("add", "a");
-  p.ok("claim", "--by", "codex");
-  const { page, card, column, button } = await open(p);
-  await card(1).dragTo(column("done"));
-  await page.getByRole("alert").getByText("codex's claim").waitFor();
-  await card(1, "claimed").waitFor();
-  expect(taskOf(p, 1).status).toBe("claimed");
-  await button("Do it anyway").click();
-  await eventually(() => taskOf(p, 1).status === "done");
-});
-
 test("a live update wipes nothing being typed, and an edit spares the fields it did not touch", async () => {
   const p = project();
   const { page, card, button } = await open(p);
@@ -147,7 +106,7 @@ test("a live update wipes nothing being typed, and an edit spares the fields it 
   await page.getByLabel("New comment").fill("half a thought");
   await button("Edit").click();
   await page.getByLabel("Note").fill("my note");
-  await page.getByLabel("Priority").selectOption("urgent");
+  await page.getByRole("dialog").getByLabel("Priority").selectOption("urgent");
   p.ok("update", "1", "--title", "renamed elsewhere");
   await card(1).getByText("renamed elsewhere").waitFor();
   await button("Save").click();
@@ -183,7 +142,7 @@ test("markup stays text, only http(s) becomes a link, and the detail has the pla
   ]);
   expect(await page.locator("img").count()).toBe(0);
   await page.keyboard.press("Escape");
-  await page.getByRole("tab", { name: "Handoff" }).click();
+  await page.getByRole("tab", { name: "Agents" }).click();
   await page.getByText("the handoff").waitFor();
 });
 
@@ -214,9 +173,10 @@ test("messages can be written, acknowledged, answered and resolved", async () =>
   await page.getByText("Read by andrew").waitFor();
   await button("Reply").click();
   await page.getByLabel("Reply to #1").fill("yes");
-  await button("Resolve").click();
-  await page.getByText("No open messages").waitFor();
-  await button("Send").click();
+  await button("Send reply").click();
+  await page.getByText("reply to #1").waitFor();
+  await button("Resolve").last().click();
+  await page.getByText("Resolved message #1").waitFor();
   await page.getByLabel("New message").fill("@claude hello");
   await button("Send").click();
   await eventually(() =>
@@ -272,11 +232,11 @@ test("without the key nothing can be read or written, and the key stays out of t
     ).status;
   expect([
     await status("/changes", {}, '{"input":{},"waitMs":0}'),
-    await status("/state", {}, "{}"),
+    await status("/session", {}),
     await status("/operations/addTask", {}, '{"title":"a"}'),
   ]).toEqual([401, 401, 401]);
-  expect(await status("/state", { authorization, host: "rebound.example.com" }, "{}")).toBe(403);
-  expect(await status("/state", { authorization }, "{}")).toBe(200);
+  expect(await status("/session", { authorization, host: "rebound.example.com" })).toBe(403);
+  expect(await status("/session", { authorization })).toBe(200);
   expect((await fetch(url.origin)).headers.get("content-security-policy")).toContain(
     "frame-ancestors 'none'",
   );
@@ -313,24 +273,4 @@ test("filters reach finished tasks that the column no longer shows", async () =>
     await page.getByLabel(label, { exact: true }).fill("");
     await eventually(async () => expect((await shown()).split(",")).not.toContain("1"));
   }
-});
-
-test("the focus follows a new card down a long column, and a draft comment outlives its panel", async () => {
-  const p = project();
-  p.sh("seq 100 | pigeon add --file -");
-  const { page, card } = await open(p);
-  const focused = (id) => page.locator(`[data-id="${id}"] button:focus`).waitFor();
-  await page.keyboard.press("n");
-  await page.getByLabel("Title").fill("last in line");
-  await page.keyboard.press("Enter");
-  await focused(101);
-  p.ok("claim", "101");
-  await card(101, "claimed").waitFor();
-  await focused(101);
-  await page.keyboard.press("Enter");
-  await page.getByLabel("New comment").fill("half a thought");
-  await page.getByRole("button", { name: "Close" }).click();
-  await focused(101);
-  await page.keyboard.press("Enter");
-  expect(await page.getByLabel("New comment").inputValue()).toBe("half a thought");
 });

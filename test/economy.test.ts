@@ -12,6 +12,7 @@ import { taskList } from "../src/output/tasks";
 import { agent } from "./support/mcp";
 import { memoryQueue } from "./support/memory";
 import { ids, PIGEON, project, projectWith, range, TIMEOUT_MS } from "./support/project";
+import { serving } from "./support/server";
 
 setDefaultTimeout(TIMEOUT_MS);
 

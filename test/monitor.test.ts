@@ -2,6 +2,7 @@ import { expect, setDefaultTimeout, test } from "bun:test";
 import * as fc from "fast-check";
 import { addTask } from "../src/commands/tasks/edit";
 import { decodeKeys } from "../src/monitor/keys";
+import { claudeIn } from "./support/agents";
 import { eventually, PIGEON, project, range, TIMEOUT_MS } from "./support/project";
 import { inTerminal, monitorOf, shellIn } from "./support/terminal";
 
@@ -93,10 +94,11 @@ test("p pauses and f refreshes; a lost race shows in the control bar and shift o
   expect(m.screen()).not.toContain("while paused");
   await m.press("f", "while paused");
   p.ok("claim", "1", "--by", "codex");
-  await m.press("c", /^.*\n.*already claimed by codex/);
+  await m.press("c", /^.*\n.*it is now claimed, and codex's/);
   await m.press("r", "shift");
   await m.press("R", "Released #1, which was codex's claim");
   p.ok("claim", "1", "--by", "codex");
+  await m.press("D", "has changed since you saw it");
   await m.press("D", "Finished #1");
   p.ok("add", "resumed");
   await m.press("p", "resumed");
@@ -247,4 +249,83 @@ test("a move asks for the fields that the project requires", async () => {
     intent: "because",
     changes: { note: { to: "merged" } },
   });
+});
+
+const SMALL = { cols: 60, rows: 15 };
+
+test("a task is added, edited, assigned, commented on, blocked, submitted and cancelled from the keys", async () => {
+  const p = await queueOf(0);
+  const m = await monitorOf(p, [], SMALL);
+  const answer = async (key, mode, text, outcome) => {
+    await m.press(key, mode);
+    await m.press(`${text}\r`, outcome);
+  };
+  await answer("+", "ADD", "first", "Added #1");
+  await answer("E", "Title › first", " draft", "Updated #1");
+  await answer("@", "For ›", "andrew", "1 in inbox");
+  await answer("o", "COMMENT", "a thought", "Commented on #1");
+  await m.press("c", "Claimed #1");
+  await answer("b", "BLOCK #1", "needs a key", "Blocked #1");
+  await answer("v", "SUBMIT #1", "", "Submitted #1");
+  await answer("x", "CANCEL #1", "not needed", "Cancelled #1");
+  await m.press("U", "#1 is review again");
+  const { task, history } = p.json("show", "1");
+  expect(task).toMatchObject({
+    title: "first draft",
+    assignee: "andrew",
+    status: "review",
+    note: "needs a key",
+  });
+  expect(history.map(({ text }) => text)).toContain("a thought");
+});
+
+test("the inbox has the reviews, which are accepted only after their criteria and commits are shown", async () => {
+  const p = await queueOf(3);
+  p.ok("plan", "2", "--accept", "it flies");
+  for (const id of ["2", "3"]) for (const move of ["claim", "submit"]) p.ok(move, id, "--by", "codex");
+  const m = await monitorOf(p, [], SMALL);
+  await m.sees("2 in inbox");
+  await m.press("i", /INBOX.*y accept.*Tasks 1\/2/s);
+  await m.press("y", /again to accept.*it flies/s);
+  await m.press("y", "Accepted #2");
+  await m.press(ESC, "INBOX");
+  await m.press("j", "› #3");
+  await m.press("u", "SEND BACK #3");
+  await m.press("try again\r", "Sent back #3");
+  expect(statuses(p)).toEqual(["pending", "done", "claimed"]);
+});
+
+test("an answer lands on the task as it was seen, and is kept when that has changed", async () => {
+  const p = await queueOf(1);
+  const m = await monitorOf(p);
+  await m.press("N", "Note ›");
+  p.ok("update", "1", "--note", "the agent's");
+  await m.press("mine\r", "has changed since you saw it");
+  expect(p.json("show", "1").task.note).toBe("the agent's");
+  await m.press("\r", "Updated #1");
+  await m.press("x", "CANCEL #1");
+  p.ok("claim", "--by", "codex");
+  await m.press("\r", "codex's");
+  await m.press("!", "dropped? › !");
+  await m.press("\r", "codex's");
+  await m.press(ESC, "BROWSE");
+  await m.press("T", "TAKE OVER #1");
+  await m.press("\r", "Took over #1");
+  expect(p.json("show", "1").task).toMatchObject({ status: "claimed", claimedBy: "andrew", note: "mine" });
+});
+
+test("steps are ticked, parents and children followed, and a gone agent's claims released", async () => {
+  const p = await queueOf(1);
+  p.ok("add", "the child", "--parent", "1");
+  p.ok("plan", "1", "--step", "one");
+  const claude = claudeIn(p.with({ PIGEON_BY: undefined }), "s1");
+  claude.ok("claim");
+  await claude.kill();
+  const m = await monitorOf(p, [], SMALL);
+  await m.press("]", /Children of #1.*› #2/s);
+  await m.press("[", "1. [ ] one");
+  await m.press("1", "1. [x] one");
+  await m.press("w", /Agents 1\/1.*claude +gone.*#2 the child/s);
+  await m.press("r", "Released #2");
+  expect(statuses(p)).toEqual(["pending", "pending"]);
 });

@@ -1,6 +1,7 @@
 import { expect, setDefaultTimeout, test } from "bun:test";
 import { OPERATIONS } from "../src/commands/table";
 import { hookOf } from "./support/agents";
+import { startBoard } from "./support/board";
 import { agent } from "./support/mcp";
 import { PIGEON, project, range, TIMEOUT_MS } from "./support/project";
 import { mockServer, serving } from "./support/server";
@@ -31,6 +32,8 @@ const SCENARIO = [
   ["wait", "--by", "claude", "--timeout", "20"],
   ["wait", "--since", "3", "--status", "claimed"],
   ["message", "ack", "1", "--by", "claude"],
+  ["message", "resolve", "2"],
+  ["message", "reopen", "2"],
   ["message", "resolve", "2"],
   ["message", "list", "--all", "--by", "claude"],
   ["add", "--file", "plan.md", "--dry-run", "--in-order"],
@@ -133,6 +136,18 @@ test.each([[[]], [["--json"]]])(
       ]);
     };
     expect(await hooks(remote)).toBe(await hooks(local));
+    const fromBoard = async (p) => {
+      const { url } = await startBoard(p, "--no-open", "--by", "ana");
+      const call = async (operation, input) => {
+        const headers = { authorization: `Bearer ${url.hash.slice(1)}`, "content-type": "application/json" };
+        const request = { method: "POST", headers, body: JSON.stringify(input) };
+        return (await fetch(`${url.origin}/operations/${operation}`, request)).json();
+      };
+      const { id } = (await call("addTask", { title: "Undone" })).task;
+      const movedAt = (await call("claimTask", { id })).task.updatedAt;
+      return comparable([await call("undoMove", { id, movedAt }), await call("listColumns", {})]);
+    };
+    expect(await fromBoard(remote)).toBe(await fromBoard(local));
     const long = range(2501).map((n) => ({
       id: 100 + n,
       title: `t${n}`,

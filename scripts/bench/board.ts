@@ -2,41 +2,54 @@ import type { Page } from "playwright-core";
 import { launchChromium } from "../browser";
 import { BINARY } from "../scratch";
 import { startServer, stop } from "../servers";
-import { millis, percentile, printTable } from "./measure";
+import { millis, percentile, printTable, ratio } from "./measure";
 import { seededProject } from "./seed";
 
-const [DONE, ACTIVE] = [100_000, 1000];
+const DONE = 100_000;
 
+/** The first row is `BASELINE`'s board, if that names a build that can open this one's queues. */
 export async function benchBoard(): Promise<void> {
-  const project = seededProject({ done: DONE, pending: ACTIVE });
-  const board = await startServer([BINARY, "board", "--no-open", "--json"], project);
   const browser = await launchChromium();
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-
-  const paints: number[] = [];
-  for (let round = 0; round < 7; round++) {
-    await page.goto("about:blank");
-    const start = Date.now();
-    await page.goto(board.url, { waitUntil: "commit" });
-    paints.push((await paintedAt(page, `[data-id="${DONE + 1}"]`)) - start);
+  const subjects = [];
+  for (const [binary, active] of [
+    [process.env.BASELINE ?? BINARY, 1000],
+    [BINARY, 10_000],
+  ] as const) {
+    const project = seededProject({ done: DONE, pending: active });
+    const board = await startServer([binary, "board", "--no-open", "--json", "--by", "lead"], project);
+    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+    const name = `${active.toLocaleString("en")}${binary === BINARY ? "" : ", in the baseline"}`;
+    subjects.push({ name, binary, project, board, page, paints: [] as number[], writes: [] as number[] });
   }
-  const writes: number[] = [];
-  for (let id = DONE + 1; id <= DONE + 40; id++) {
-    const painted = paintedAt(page, `.claimed [data-id="${id}"]`);
-    await Bun.sleep(200 + (id % 20));
-    await Bun.spawn([BINARY, "claim", "--intent", "timing"], project).exited;
-    const written = Date.now();
-    writes.push((await painted) - written);
-  }
+  for (let round = 0; round < 9; round++)
+    for (const { page, board, paints } of subjects) {
+      await page.goto("about:blank");
+      const start = Date.now();
+      await page.goto(board.url, { waitUntil: "commit" });
+      paints.push((await paintedAt(page, ".pending [data-id]")) - start);
+      await Bun.sleep(200);
+    }
+  for (let id = DONE + 1; id <= DONE + 25; id++)
+    for (const { page, binary, project, writes } of subjects) {
+      const painted = paintedAt(page, `.claimed [data-id="${id}"]`);
+      await Bun.sleep(200 + (id % 20));
+      await Bun.spawn([binary, "claim", "--intent", "timing"], project).exited;
+      const written = Date.now();
+      writes.push((await painted) - written);
+    }
   await browser.close();
-  await stop(board.child);
+  for (const { board } of subjects) await stop(board.child);
+  const cell = (times: number[], first: number[] = times): string =>
+    `${millis(percentile(times, 50))}, ${ratio(percentile(times, 50), percentile(first, 50))}`;
+  const [first] = subjects;
   printTable(
-    "Board in Chromium, with 1,000 active and 100,000 finished tasks",
-    ["Measure", "Median", "p95"],
-    [
-      ["First full paint", millis(percentile(paints, 50)), millis(percentile(paints, 95))],
-      ["A CLI write on screen", millis(percentile(writes, 50)), millis(percentile(writes, 95))],
-    ],
+    "Board in Chromium, with 100,000 finished tasks",
+    ["Active tasks", "First full paint", "A CLI write on screen"],
+    subjects.map(({ name, paints, writes }) => [
+      name,
+      cell(paints, first?.paints),
+      cell(writes, first?.writes),
+    ]),
   );
 }
 

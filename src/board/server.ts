@@ -1,12 +1,13 @@
 import { Elysia } from "elysia";
+import * as z from "zod/mini";
 import type { Session } from "../client/session";
+import { placeOf } from "../config/settings";
 import { PigeonError } from "../errors";
-import { parseFields } from "../input/schema";
 import { notify } from "../output/stream";
 import { addressedToLoopback, bearerTest } from "../server/http";
 import { queueRoutes } from "../server/routes";
 import type { Assets } from "./assets";
-import { boardFilters, loadBoard } from "./state";
+import { readDrafts, saveDraft } from "./drafts";
 
 const PAGE = `<!doctype html>
 <html lang="en">
@@ -44,7 +45,7 @@ export function createBoard(options: { session: Session; assets: Assets; key: st
   };
   const routes = queueRoutes({
     admit,
-    call: (operation, input) => session.call(operation, input),
+    call: (operation, input, { caller }) => session.call(operation, input, caller?.seen),
     changes: async (query, patience) => (await session.client()).changes(query, patience),
     signal,
     log: notify,
@@ -56,7 +57,22 @@ export function createBoard(options: { session: Session; assets: Assets; key: st
     .get("/", () => file(PAGE, "text/html"))
     .get("/board.js", () => file(assets.script, "text/javascript"))
     .get("/board.css", () => file(assets.style, "text/css"))
-    .post("/state", async ({ body }) =>
-      loadBoard(await session.client(), session.settings().by.value, parseFields(boardFilters, body)),
+    .get("/session", () => {
+      const settings = session.settings();
+      const { value: by, source } = settings.by;
+      return {
+        by,
+        isStated: source === "flag" || source === "env",
+        place: placeOf(settings),
+        drafts: readDrafts(settings),
+      };
+    })
+    .post(
+      "/drafts",
+      ({ body }) => {
+        saveDraft(session.settings(), body.name, body.draft);
+        return {};
+      },
+      { body: z.object({ name: z.string(), draft: z.unknown() }) },
     );
 }

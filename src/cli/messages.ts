@@ -2,6 +2,7 @@ import {
   ackMessage,
   addMessage,
   listMessages,
+  reopenMessage,
   replyToMessage,
   resolveMessage,
 } from "../commands/messages/messages";
@@ -58,6 +59,11 @@ export const message = group("Post, read and clear coordination messages", {
     examples: ["pigeon message resolve 3"],
     positional: ["id"],
     lines: ({ message }) => [`Resolved message #${message.id}`],
+  }),
+  reopen: simpleCommand(reopenMessage, {
+    examples: ["pigeon message reopen 3"],
+    positional: ["id"],
+    lines: ({ message }) => [`Reopened message #${message.id}`],
   }),
 });
 

@@ -41,6 +41,7 @@ export function actingAs(
         session: agent ? sessionOf(agent, operation.writes) : undefined,
         worktree,
         branch,
+        seen: options?.caller?.seen,
       };
       const result = await client.call(operation, input, { ...options, caller });
       if (operation.writes) onWrite?.(result as object);

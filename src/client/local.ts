@@ -47,7 +47,7 @@ export class LocalQueue implements Client, Access {
   ): Promise<Result> {
     const work = (connection: Connection): Result =>
       runOperation({ connection, operation, input, project: this.project, caller: options.caller });
-    operation.upkeep?.(this);
+    operation.upkeep?.(this, input);
     if (!operation.writes) return this.read(work);
     // With no queue yet, the write is tried on an empty one before any file is made.
     if (!hasBytes(this.place)) this.read((connection) => this.file.isOpen || work(connection));

@@ -4,6 +4,7 @@ import { type CallingAgent, withAgent } from "../config/agent";
 import { loadSettings, type Overrides, type Settings } from "../config/settings";
 import { type Notify, PigeonError } from "../errors";
 import type { Fields, Input, Parsed } from "../input/fields";
+import type { Seen } from "../model";
 import { connect } from "./connect";
 import { actingAs, named } from "./identity";
 import type { Routine } from "./routines/routine";
@@ -59,8 +60,9 @@ export class Session {
   async call<F extends Fields, Result>(
     operation: Operation<F, Result>,
     input: Input<F> | Parsed<F>,
+    seen?: Seen,
   ): Promise<Result> {
-    return (await this.acting()).call(operation, input as Input<F>);
+    return (await this.acting()).call(operation, input as Input<F>, { caller: { seen } });
   }
 
   async perform<F extends Fields, Result>(

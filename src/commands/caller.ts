@@ -1,5 +1,6 @@
 import { invalid } from "../errors";
 import type { ProcessId } from "../lib/processes";
+import type { Seen } from "../model";
 
 /** What the caller's side knows about who is calling, beyond the name. */
 export interface Caller {
@@ -14,6 +15,8 @@ export interface Caller {
   };
   worktree?: string;
   branch?: string;
+  /** What was on the screen of a live view. The call is refused if the task has changed since. */
+  seen?: Seen;
 }
 
 export function neededName({ by, forWhat }: { by?: string; forWhat: string }): string {

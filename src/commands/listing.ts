@@ -11,7 +11,8 @@ import { newestPage, page } from "./paging";
 export type Listed<Key extends string, Item> = Record<Key, Item[]> & { more: boolean; cursor: number };
 
 /** A list that may be too long to hold. `ids` settles what is in it, at one moment, and `part` reads some of that. */
-export interface Listing<F extends Fields, Key extends string, Item> extends Operation<F, Listed<Key, Item>> {
+export interface Listing<F extends Fields, Key extends string, Item, Name extends string = string>
+  extends Operation<F, Listed<Key, Item>, Name> {
   key: Key;
   /** Its limit counts from the newest record, and it is still given oldest first. */
   fromNewest: boolean;
@@ -24,8 +25,9 @@ export function defineListing<
   F extends Fields,
   const Key extends string,
   Item extends { id: number },
+  const Name extends string,
 >(definition: {
-  name: string;
+  name: Name;
   summary: string;
   input: F;
   key: Key;
@@ -33,7 +35,7 @@ export function defineListing<
   fromNewest?: true;
   choose(call: Context & { input: Parsed<F> }): Selection;
   select(options: Context & Selection): Item[];
-}): Listing<F, Key, Item> {
+}): Listing<F, Key, Item, Name> {
   const { name, summary, input, key, table, fromNewest = false, choose, select } = definition;
   const common = { summary, input, writes: false };
   const listed = <K extends string, T>(

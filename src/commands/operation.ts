@@ -1,6 +1,6 @@
 import type { Connection } from "../db/connection";
 import type { Db } from "../db/queries";
-import type { Fields, Parsed } from "../input/fields";
+import type { Fields, Input, Parsed } from "../input/fields";
 import type { Caller } from "./caller";
 
 /** The settings of the project that owns the queue: the server's, in remote mode. */
@@ -35,7 +35,7 @@ export interface Operation<F extends Fields = Fields, Result = object, Name exte
   policy?: string;
   input: F;
   /** Maintains an index first, outside the transaction. The result must not depend on it. */
-  upkeep?(queue: Access): void;
+  upkeep?(queue: Access, input: Input<F>): void;
   run(options: Context & { input: Parsed<F> }): Result;
 }
 

@@ -1,8 +1,11 @@
 import type { Connection } from "../db/connection";
-import { countRows } from "../db/queries";
+import { countRows, type Db } from "../db/queries";
 import { messages } from "../db/schema/messages";
+import { PigeonError } from "../errors";
 import { type Fields, type Input, readFields } from "../input/fields";
+import type { Seen } from "../model";
 import type { Caller } from "./caller";
+import { findTaskRow } from "./find";
 import { unreadMentions } from "./messages/filters";
 import type { Operation, Project } from "./operation";
 import { enforceRequirements } from "./requirements";
@@ -25,6 +28,7 @@ export function runOperation<F extends Fields, Result>(options: {
   return connection.transaction(operation.writes ? "write" : "read", () => {
     const { db } = connection;
     const context = { db, now: new Date().toISOString(), project, caller: inCurrentSession({ db, caller }) };
+    if (caller.seen) refuseIfChanged({ db, seen: caller.seen });
     const by =
       operation.writes && operation.input.by?.role === "caller" ? (input as { by?: string }).by : undefined;
     if (by === undefined) return operation.run({ ...context, input });
@@ -33,4 +37,12 @@ export function runOperation<F extends Fields, Result>(options: {
     const unread = countRows(db, messages, unreadMentions({ ...context, by }));
     return unread > 0 ? { ...result, unread } : result;
   });
+}
+
+function refuseIfChanged({ db, seen }: { db: Db; seen: Seen }): void {
+  const { id, status, claimedBy, updatedAt } = findTaskRow({ db, id: seen.id });
+  const hasMoved = status !== seen.status || claimedBy !== seen.claimedBy;
+  if (!hasMoved && updatedAt === seen.updatedAt) return;
+  const now = hasMoved ? `: it is now ${status}${claimedBy ? `, and ${claimedBy}'s` : ""}` : "";
+  throw new PigeonError("conflict", `Task ${id} has changed since you saw it${now}. Nothing was done.`);
 }

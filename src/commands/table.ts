@@ -1,3 +1,4 @@
+import type { Fields } from "../input/fields";
 import { noteEdits, peekEdits } from "./agents/edits";
 import { endSession, lastHeard, peekNews, startSession, takeNews } from "./agents/hooks";
 import { listAgents } from "./agents/who";
@@ -8,14 +9,22 @@ import { listActivity } from "./events/log";
 import { briefMe } from "./handoffs/brief";
 import { deleteHandoff, editHandoff, listHandoffs, loadHandoff, storeHandoff } from "./handoffs/handoffs";
 import { inbox } from "./inbox/inbox";
-import { ackMessage, addMessage, listMessages, replyToMessage, resolveMessage } from "./messages/messages";
+import {
+  ackMessage,
+  addMessage,
+  listMessages,
+  reopenMessage,
+  replyToMessage,
+  resolveMessage,
+} from "./messages/messages";
 import type { Operation } from "./operation";
 import { addTasks, previewTasks } from "./plans/add";
 import { rebuildDerived } from "./queue/derived";
 import { initQueue, projectRules, queueStatus } from "./queue/status";
+import { listColumns } from "./search/columns";
 import { search } from "./search/search";
 import { cancelTask } from "./tasks/cancel";
-import { claimTask, undoClaim } from "./tasks/claims";
+import { claimTask } from "./tasks/claims";
 import { addComment } from "./tasks/comment";
 import { addTask, updateTask } from "./tasks/edit";
 import { listLabels } from "./tasks/labels";
@@ -26,6 +35,7 @@ import { planCard } from "./tasks/plan";
 import { releaseGone, releaseStale } from "./tasks/release-many";
 import { onSeveral } from "./tasks/several";
 import { showTask } from "./tasks/show";
+import { undoClaim, undoMove } from "./tasks/undo";
 
 /** Every operation, by category. The server's routes and the MCP catalog come from here. */
 export const CATEGORIES = {
@@ -56,7 +66,7 @@ export const CATEGORIES = {
     search,
     listLabels,
   ],
-  messages: [addMessage, replyToMessage, listMessages, ackMessage, resolveMessage],
+  messages: [addMessage, replyToMessage, listMessages, ackMessage, resolveMessage, reopenMessage],
   session: [briefMe, loadHandoff, listHandoffs, editHandoff],
   decisions: [addDecision, listDecisions],
   /** Parts of `moveTask`, the routines and the hooks. Also the one that erases text, which no MCP tool may do. */
@@ -69,10 +79,14 @@ export const CATEGORIES = {
       cancelTask,
       reopenTask,
       undoClaim,
+      undoMove,
+      listColumns,
       initQueue,
       projectRules,
     ],
-    ...[listTasks, listActivity, listMessages].flatMap(({ ids, part }): Operation[] => [ids, part]),
+    ...[listTasks, listActivity, listMessages].flatMap(
+      ({ ids, part }) => [ids, part] as Operation<Fields, object, `${string}${"Ids" | "Part"}`>[],
+    ),
     ...[listChanges, markAnnounced, storeHandoff, linkCommits, oldestTaskTime, rebuildDerived],
     ...[peekNews, takeNews, peekEdits, noteEdits, startSession, endSession, lastHeard, deleteHandoff],
   ],

@@ -2,7 +2,6 @@ import { messageFiltersOf, type View } from "../commands/changes/view";
 import type { Client } from "../commands/client";
 import { listMessages } from "../commands/messages/messages";
 import { type QueueStatus, queueStatus } from "../commands/queue/status";
-import { search } from "../commands/search/search";
 import { listTasks, taskFilters } from "../commands/tasks/list";
 import { placeOf, type Settings } from "../config/settings";
 import type { Message } from "../db/schema/messages";
@@ -51,12 +50,6 @@ export async function loadDashboard(client: Client, view: View): Promise<Dashboa
     view.hideMessages ? { messages: [] } : client.call(listMessages, messageFilters),
   ]);
   return { ...status, tasks, messages };
-}
-
-export async function searchDashboard(client: Client, view: View, text: string): Promise<Dashboard> {
-  const status = await client.call(queueStatus, { by: view.by });
-  const { tasks, messages } = await client.call(search, { text, limit: 200 });
-  return { ...status, tasks, messages: messages.reverse() };
 }
 
 export function displayOf(

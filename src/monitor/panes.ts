@@ -1,3 +1,4 @@
+import { agentLines } from "../output/agents";
 import { messageBlock } from "../output/messages";
 import type { Screen } from "../output/screen";
 import { taskGrid } from "../output/task-table";
@@ -10,28 +11,26 @@ const GUTTER = 2;
 const PREVIEW_LINES = 4;
 const PREVIEW_CHARACTERS = 1000;
 
+const PANES = {
+  tasks: { title: "Tasks", empty: "No tasks. Press + to add one.", blocks: taskBlocks },
+  messages: { title: "Messages", empty: "No messages. Press n to write one.", blocks: messageBlocks },
+  agents: { title: "Agents", empty: "Nobody is working.", blocks: agentBlocks },
+};
+
 /** A heading and `height - 1` lines. Only the records near the selection are rendered. */
 export function paneLines(state: State, pane: Pane, screen: Screen, height: number): string[] {
   const total = state.data[pane].length;
   const row = Math.min(state.selection[pane].row, total - 1);
   const current = selected(state, pane);
-  const title = `${pane === "tasks" ? "Tasks" : "Messages"} ${current ? `${row + 1}/` : ""}${total}`;
+  const title = `${PANES[pane].title} ${current ? `${row + 1}/` : ""}${total}`;
   const heading = rule(title, state.pane === pane, screen);
   if (total === 0) {
-    const empty =
-      pane === "tasks" ? 'No tasks. Add one with: pigeon add "…"' : "No messages. Press n to write one.";
-    return [heading, `  ${screen.style.dim(empty)}`].slice(0, height);
+    return [heading, `  ${screen.style.dim(PANES[pane].empty)}`].slice(0, height);
   }
 
   const first = Math.max(0, row - height);
   const inner = { ...screen, width: screen.width - GUTTER };
-  const { header, blocks } = (pane === "tasks" ? taskBlocks : messageBlocks)(
-    state,
-    first,
-    row + height,
-    inner,
-    height,
-  );
+  const { header, blocks } = PANES[pane].blocks(state, first, row + height, inner, height);
   const lines = blocks.flatMap((block, index) =>
     block.map((line, offset) => {
       if (!current || first + index !== row || !line) return `  ${line}`;
@@ -87,6 +86,13 @@ function messageBlocks(state: State, from: number, to: number, screen: Screen, h
     const block = messageBlock(message, reader, screen);
     return [...block.slice(0, PREVIEW_LINES), block.length > PREVIEW_LINES ? screen.style.dim("    …") : ""];
   });
+  return { header: [], blocks };
+}
+
+function agentBlocks(state: State, from: number, to: number, screen: Screen): Blocks {
+  const blocks = state.data.agents
+    .slice(from, to)
+    .map((agent) => agentLines([{ ...agent, worktree: null }], screen).slice(0, PREVIEW_LINES));
   return { header: [], blocks };
 }
 

@@ -1,11 +1,13 @@
 import type { LabelProgress } from "../commands/tasks/labels";
 import type { TaskDetail } from "../commands/tasks/show";
 import type { Message } from "../db/schema/messages";
-import { MOVES, type MoveName, type Task } from "../model";
-import type { Dashboard, Display } from "./dashboard";
+import type { Task } from "../model";
+import type { Question, Write } from "./actions";
+import type { Display } from "./dashboard";
 import type { Editor } from "./editor";
+import type { Panes, Scope } from "./scope";
 
-export type Pane = "tasks" | "messages";
+export type Pane = "tasks" | "messages" | "agents";
 
 /** `id` stays on its record through every refresh. `row` remembers the place of one that has left. */
 export interface Selection {
@@ -16,31 +18,17 @@ export interface Selection {
 export type Detail =
   { pane: "tasks"; id: number; loaded: TaskDetail | null } | { pane: "messages"; message: Message };
 
-/** The moves that are offered here, with their keys. With shift, a key forces the move. */
-export const KEYED_MOVES = (["claim", "done", "release"] as const).map(
-  (move) => [move, MOVES[move].key ?? ""] as const,
-);
-
-export interface MoveRequest {
-  type: "move";
-  move: MoveName;
-  id: number;
-  force?: boolean;
-  intent?: string;
-  note?: string;
+/** What is being typed: a search, or the answer to a question. */
+export interface Draft {
+  question: Question | null;
+  editor: Editor;
+  /** It has been sent once, and the task had changed. */
+  isRefused?: boolean;
 }
-
-/** What the text being typed is for. "intent" and "note" complete a move that the project refused without them. */
-export type Purpose =
-  | { for: "message"; replyTo: Message | null }
-  | { for: "search" }
-  | { for: "intent" | "note"; move: MoveRequest };
-
-export type Draft = Purpose & { editor: Editor };
 
 export interface State {
   /** Messages are newest first. */
-  data: Dashboard;
+  data: Panes;
   display: Display;
   pane: Pane;
   selection: Record<Pane, Selection>;
@@ -48,17 +36,25 @@ export interface State {
   /** Lines scrolled off the top of the detail view or page. */
   scroll: number;
   draft: Draft | null;
-  /** While set, the panes show what this search finds. */
-  query: string | null;
+  /** While set, the panes show this in place of the view. */
+  scope: Scope | null;
+  /** The agents are shown in place of the messages. */
+  showsAgents: boolean;
+  /** What would undo the latest write. */
+  undo: Write | null;
   page: "help" | "labels" | null;
   labels: LabelProgress[];
   paused: boolean;
   notice: { text: string; failed: boolean } | null;
 }
 
-const UNSELECTED = { tasks: { id: null, row: 0 }, messages: { id: null, row: 0 } };
+const UNSELECTED = {
+  tasks: { id: null, row: 0 },
+  messages: { id: null, row: 0 },
+  agents: { id: null, row: 0 },
+};
 
-export function initialState(data: Dashboard, display: Display): State {
+export function initialState(data: Panes, display: Display): State {
   const state: State = {
     data,
     display,
@@ -67,7 +63,9 @@ export function initialState(data: Dashboard, display: Display): State {
     detail: null,
     scroll: 0,
     draft: null,
-    query: null,
+    scope: null,
+    showsAgents: false,
+    undo: null,
     page: null,
     labels: [],
     paused: false,
@@ -76,7 +74,7 @@ export function initialState(data: Dashboard, display: Display): State {
   return withData(state, data, null);
 }
 
-export function withData(state: State, fresh: Dashboard, loaded: TaskDetail | null): State {
+export function withData(state: State, fresh: Panes, loaded: TaskDetail | null): State {
   const data = { ...fresh, messages: fresh.messages.toReversed() };
   let { detail } = state;
   if (detail?.pane === "messages") {
@@ -90,15 +88,17 @@ export function withData(state: State, fresh: Dashboard, loaded: TaskDetail | nu
   const selection = {
     tasks: track(state.selection.tasks, data.tasks),
     messages: track(messages, data.messages),
+    agents: track(state.selection.agents, data.agents),
   };
   return { ...state, data, detail, selection };
 }
 
 /** The panes are about to show other records, so they are emptied and the selection starts afresh. */
-export function withQuery(state: State, query: string | null): State {
+export function withScope(state: State, scope: Scope | null): State {
   return {
     ...state,
-    query,
+    scope,
+    page: null,
     detail: null,
     data: { ...state.data, tasks: [], messages: [] },
     selection: UNSELECTED,
@@ -110,11 +110,27 @@ export function withNotice(state: State, text: string, failed = false): State {
 }
 
 /** The record that an action would apply to. Never a neighbour of one that has left the list. */
-export function selected<P extends Pane>(state: State, pane: P): Dashboard[P][number] | undefined {
-  const records: readonly (Task | Message)[] = state.data[pane];
+export function selected<P extends Pane>(state: State, pane: P): Panes[P][number] | undefined {
+  const records: readonly { id: number }[] = state.data[pane];
   const { id, row } = state.selection[pane];
-  const inFocus = state.pane === pane && state.display.shown[pane];
-  return inFocus && records[row]?.id === id ? (records[row] as Dashboard[P][number]) : undefined;
+  const inFocus = state.pane === pane && isShown(state, pane);
+  return inFocus && records[row]?.id === id ? (records[row] as Panes[P][number]) : undefined;
+}
+
+/** A page hides the selection, and nothing unseen is acted on. */
+export function taskOnShow(state: State): Task | undefined {
+  const { detail, page } = state;
+  if (page || detail?.pane === "messages") return undefined;
+  return detail ? detail.loaded?.task : selected(state, "tasks");
+}
+
+export function isShown({ display, showsAgents }: State, pane: Pane): boolean {
+  return pane === "agents" ? showsAgents : display.shown[pane] && !(pane === "messages" && showsAgents);
+}
+
+/** The pane beside the tasks. */
+export function secondPane({ showsAgents }: State): Pane {
+  return showsAgents ? "agents" : "messages";
 }
 
 export function moveSelection(state: State, step: number): State {

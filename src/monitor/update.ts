@@ -1,25 +1,38 @@
+import type { Message } from "../db/schema/messages";
 import type { Failure } from "../errors";
+import { keysOf, recordFrom } from "../lib/collections";
+import { MOVES, type Task } from "../model";
+import {
+  type Action,
+  ADD,
+  acknowledge,
+  askingFor,
+  compose,
+  FORCEABLE,
+  moveAction,
+  releaseClaimsOf,
+  resolving,
+  TASK_KEYS,
+  tick,
+  type Write,
+} from "./actions";
 import type { Section } from "./dashboard";
 import { EMPTY_EDITOR, edit } from "./editor";
 import type { Key } from "./keys";
 import {
   type Draft,
-  KEYED_MOVES,
-  type MoveRequest,
+  isShown,
   moveSelection,
   type Pane,
-  type Purpose,
   type State,
+  secondPane,
   selected,
+  taskOnShow,
   withNotice,
-  withQuery,
+  withScope,
 } from "./state";
 
-export type Effect =
-  | MoveRequest
-  | { type: "ack" | "resolve"; id: number }
-  | { type: "send"; draft: Draft & { for: "message" } }
-  | { type: "refresh" | "quit" };
+export type Effect = (Write & { draft?: Draft }) | { type: "refresh" | "quit" };
 
 export interface Step {
   state: State;
@@ -40,7 +53,10 @@ const top: Binding = (state, extent) => move(state, Number.NEGATIVE_INFINITY, ex
 const bottom: Binding = (state, extent) => move(state, Number.POSITIVE_INFINITY, extent);
 const help: Binding = (state) => ({ state: togglePage(state, "help") });
 
-const BINDINGS: Record<string, Binding> = {
+const REFRESH: Effect = { type: "refresh" };
+
+/** These alone may come several to a read, as from a quick typist. */
+const BASIC: Record<string, Binding> = {
   up,
   k: up,
   down,
@@ -58,17 +74,26 @@ const BINDINGS: Record<string, Binding> = {
   backspace: back,
   left: back,
   ...Object.fromEntries(
-    KEYED_MOVES.flatMap(([move, key]): [string, Binding][] => [
-      [key, (state) => act(state, "tasks", (id) => ({ type: "move", move, id }))],
-      [key.toUpperCase(), (state) => act(state, "tasks", (id) => ({ type: "move", move, id, force: true }))],
+    FORCEABLE.flatMap((name): [string, Binding][] => [
+      [MOVES[name].key ?? "", (state) => onTask(state, (task) => moveAction(task, name))],
+      [
+        MOVES[name].key?.toUpperCase() ?? "",
+        (state) => onTask(state, (task) => moveAction(task, name, true)),
+      ],
     ]),
   ),
-  a: (state) => act(state, "messages", (id) => ({ type: "ack", id })),
-  z: (state) => act(state, "messages", (id) => ({ type: "resolve", id })),
-  e: startReply,
-  n: (state) => startDraft(state, { for: "message", replyTo: null }),
-  "/": (state) => startDraft(state, { for: "search" }),
-  l: (state) => ({ state: togglePage(state, "labels"), effect: { type: "refresh" } }),
+  r: (state) => {
+    const agent = !state.detail && !state.page && selected(state, "agents");
+    return agent
+      ? start(state, releaseClaimsOf(agent))
+      : onTask(state, (task) => moveAction(task, "release"));
+  },
+  a: (state) => onMessage(state, acknowledge),
+  z: (state) => onMessage(state, resolving),
+  e: (state) => onMessage(state, compose),
+  n: (state) => start(state, compose()),
+  "/": (state) => ({ state: { ...state, draft: { question: null, editor: EMPTY_EDITOR } } }),
+  l: (state) => ({ state: togglePage(state, "labels"), effect: REFRESH }),
   h: help,
   "?": help,
   t: (state) => toggleSection(state, "tasks"),
@@ -76,68 +101,112 @@ const BINDINGS: Record<string, Binding> = {
   s: (state) => toggleSection(state, "status"),
   p: (state) => ({
     state: { ...state, paused: !state.paused },
-    effect: state.paused ? { type: "refresh" } : undefined,
+    effect: state.paused ? REFRESH : undefined,
   }),
-  f: (state) => ({ state: withNotice(state, "Refreshed."), effect: { type: "refresh" } }),
+  f: (state) => ({ state: withNotice(state, "Refreshed."), effect: REFRESH }),
   q: (state) => ({ state, effect: { type: "quit" } }),
+};
+
+const BINDINGS: Record<string, Binding> = {
+  ...recordFrom(
+    keysOf(TASK_KEYS),
+    (key): Binding =>
+      (state) =>
+        onTask(state, (task) => TASK_KEYS[key]?.action(task) as Action),
+  ),
+  ...recordFrom(
+    [..."123456789"],
+    (digit): Binding =>
+      (state) =>
+        inDetail(state, "Press the step's number again to tick it.", (task) => tick(task, Number(digit))),
+  ),
+  y: (state) => inDetail(state, "Press y again to accept it.", (task) => moveAction(task, "accept")),
+  "+": (state) => start(state, ADD),
+  U: (state) =>
+    state.undo ? start(state, state.undo) : { state: withNotice(state, "There is nothing to undo.") },
+  i: toggleInbox,
+  w: toggleAgents,
+  "[": openParent,
+  "]": (state) =>
+    withTask(state, ({ id }) => ({
+      state: withScope(state, { of: "children", parent: id }),
+      effect: REFRESH,
+    })),
+  ...BASIC,
 };
 
 export function press(previous: State, key: Key, extent: Extent): Step {
   const state = { ...previous, notice: null };
-  if (state.draft) return compose(state, state.draft, key);
+  if (state.draft) return type(state, state.draft, key);
   if (key.name === "paste")
     return { state: withNotice(state, "Paste ignored. Press n first to write a message.") };
   return BINDINGS[key.name]?.(state, extent) ?? { state };
 }
 
-/** Says why an effect failed. A message stays in the editor, and a missing required field is asked for. */
-export function refused(state: State, effect: Effect, { message, hint, needs }: Failure): State {
-  if (effect.type === "move") {
-    const missing = (["intent", "note"] as const).find((field) => needs?.includes(field));
-    if (missing) return startDraft(state, { for: missing, move: effect }).state;
-  }
-  const advice = needs?.includes("force") ? "Press the key with shift to override." : (hint ?? "");
-  return withNotice(
-    effect.type === "send" ? { ...state, draft: effect.draft } : state,
-    `${message} ${advice}`,
-    true,
-  );
+/** Says why a write failed. What was typed stays in the editor, and a missing required field is asked for. */
+export function refused(
+  state: State,
+  { draft, ...request }: Write & { draft?: Draft },
+  { code, message, hint, needs }: Failure,
+): State {
+  const missing = needs?.find((field) => field !== "force" && field !== "by");
+  if (missing) return start(state, askingFor(missing, request)).state;
+  const canForce = needs?.includes("force");
+  const advice = canForce
+    ? draft
+      ? "Take it over first, with T."
+      : "Press the key with shift to override."
+    : (hint ?? "");
+  const kept =
+    draft && !state.draft ? { ...state, draft: { ...draft, isRefused: code === "conflict" } } : state;
+  return withNotice(kept, `${message} ${advice}`, true);
 }
 
 /** A terminal that does not mark pastes still sends one in a single read, with characters that are no keys. */
 export function withPasteMarked(state: State, keys: Key[]): Key[] {
   const composing = state.draft || ["n", "e", "/"].includes(keys[0]?.name ?? "");
-  const pasted = !composing && keys.length > 1 && keys.some((key) => key.text && !BINDINGS[key.name]);
+  const pasted = !composing && keys.length > 1 && keys.some((key) => key.text && !BASIC[key.name]);
   return pasted ? [{ name: "paste" }] : keys;
 }
 
-function compose(state: State, draft: Draft, key: Key): Step {
+function type(state: State, draft: Draft, key: Key): Step {
   if (key.name === "escape") return { state: { ...state, draft: null } };
   if (key.name !== "enter")
     return { state: { ...state, draft: { ...draft, editor: edit(draft.editor, key) } } };
   const text = (draft.editor.before + draft.editor.after).trim();
   const closed = { ...state, draft: null };
-  if (draft.for === "search") return { state: withQuery(closed, text || null), effect: { type: "refresh" } };
-  if (!text) return { state };
-  return {
-    state: closed,
-    effect: draft.for === "message" ? { type: "send", draft } : { ...draft.move, [draft.for]: text },
-  };
+  if (!draft.question)
+    return { state: withScope(closed, text ? { of: "search", text } : null), effect: REFRESH };
+  const { field, blank, request } = draft.question;
+  if (!text && !blank) return { state };
+  const input = { ...request.input, [field]: text || (blank === "clears" ? "" : undefined) };
+  return { state: closed, effect: { ...request, input, seen: seenBy(state, draft), draft } };
 }
 
-/** Leaves the topmost of the page, the detail view and the search. */
+/** Once told that a task was edited or commented on, the person may go ahead. If it has moved, they must start again. */
+function seenBy(state: State, { question, isRefused }: Draft): Task | undefined {
+  const [first, now] = [question?.request.seen, taskOnShow(state)];
+  const isSamePlace =
+    now?.id === first?.id && now?.status === first?.status && now?.claimedBy === first?.claimedBy;
+  return isRefused && isSamePlace ? now : first;
+}
+
+/** Leaves the topmost of the page, the detail view and the scope. */
 function back(state: State): Step {
   if (state.page) return { state: togglePage(state, state.page) };
-  if (state.detail || state.query === null) return { state: { ...state, detail: null } };
-  return { state: withQuery(state, null), effect: { type: "refresh" } };
+  if (state.detail || state.scope === null) return { state: { ...state, detail: null } };
+  return { state: withScope(state, null), effect: REFRESH };
 }
 
 function togglePage(state: State, page: State["page"]): State {
   return { ...state, scroll: 0, page: state.page === page ? null : page };
 }
 
-function startDraft(state: State, purpose: Purpose): Step {
-  return { state: { ...state, draft: { ...purpose, editor: EMPTY_EDITOR } } };
+function start(state: State, action: Action): Step {
+  if (action.type === "write") return { state, effect: action };
+  return {
+    state: { ...state, draft: { question: action, editor: { before: action.initial ?? "", after: "" } } },
+  };
 }
 
 function move(state: State, step: number, { maxScroll }: Extent): Step {
@@ -146,48 +215,80 @@ function move(state: State, step: number, { maxScroll }: Extent): Step {
 }
 
 function switchPane(state: State): Step {
-  const pane = otherPane(state.pane);
-  return { state: state.display.shown[pane] ? { ...state, pane, detail: null } : state };
+  const pane = otherPane(state);
+  return { state: isShown(state, pane) ? { ...state, pane, detail: null } : state };
+}
+
+function toggleInbox(state: State): Step {
+  if (!state.display.reader)
+    return { state: withNotice(state, "An inbox needs a name. Start the monitor with --by NAME.", true) };
+  return { state: withScope(state, state.scope?.of === "inbox" ? null : { of: "inbox" }), effect: REFRESH };
+}
+
+function toggleAgents(state: State): Step {
+  const showsAgents = !state.showsAgents;
+  return {
+    state: { ...state, showsAgents, pane: showsAgents ? "agents" : "tasks", detail: null, page: null },
+    effect: REFRESH,
+  };
 }
 
 function toggleSection(state: State, section: Section): Step {
   const shown = { ...state.display.shown, [section]: !state.display.shown[section] };
-  const pane = shown[state.pane] ? state.pane : otherPane(state.pane);
-  return { state: { ...state, pane, display: { ...state.display, shown } } };
+  const next = { ...state, display: { ...state.display, shown } };
+  return { state: isShown(next, next.pane) ? next : { ...next, pane: otherPane(next) } };
 }
 
 function openDetail(state: State): Step {
   if (state.detail || state.page) return { state };
-  const task = selected(state, "tasks");
   const message = selected(state, "messages");
   if (message) return { state: { ...state, scroll: 0, detail: { pane: "messages", message } } };
-  if (!task) return nothingSelected(state, state.pane);
-  return {
-    state: { ...state, scroll: 0, detail: { pane: "tasks", id: task.id, loaded: null } },
-    effect: { type: "refresh" },
-  };
+  const task = selected(state, "tasks") ?? selected(state, "agents")?.claims[0];
+  return task ? openTask(state, task.id) : nothingSelected(state, "tasks");
 }
 
-function startReply(state: State): Step {
-  const replyTo = state.detail?.pane === "messages" ? state.detail.message : selected(state, "messages");
-  return replyTo ? startDraft(state, { for: "message", replyTo }) : nothingSelected(state, "messages");
+function openTask(state: State, id: number): Step {
+  return { state: { ...state, scroll: 0, detail: { pane: "tasks", id, loaded: null } }, effect: REFRESH };
 }
 
-function act(state: State, pane: Pane, effectOn: (id: number) => Effect): Step {
-  // A page hides the selection, and nothing unseen is acted on.
-  if (state.page) return { state: withNotice(state, "Go back first, with esc.") };
-  const { detail } = state;
-  const inDetail =
-    detail?.pane === pane ? (detail.pane === "tasks" ? detail.id : detail.message.id) : undefined;
-  const id = detail ? inDetail : selected(state, pane)?.id;
-  return id === undefined ? nothingSelected(state, pane) : { state, effect: effectOn(id) };
+function openParent(state: State): Step {
+  return withTask(state, ({ id, parent }) =>
+    parent === null ? { state: withNotice(state, `#${id} has no parent.`) } : openTask(state, parent),
+  );
+}
+
+/** For what must not be done without seeing the plan, the criteria and the commits. From a list, the key first shows them. */
+function inDetail(state: State, again: string, actionOn: (task: Task) => Action): Step {
+  return withTask(state, (task) =>
+    state.detail ? start(state, actionOn(task)) : openTask(withNotice(state, again), task.id),
+  );
+}
+
+function onTask(state: State, actionOn: (task: Task) => Action): Step {
+  return withTask(state, (task) => start(state, actionOn(task)));
+}
+
+function withTask(state: State, stepOn: (task: Task) => Step): Step {
+  const task = taskOnShow(state);
+  return task ? stepOn(task) : nothingSelected(state, "tasks");
+}
+
+function onMessage(state: State, actionOn: (message: Message) => Action): Step {
+  const { detail, page } = state;
+  const message = page
+    ? undefined
+    : detail
+      ? detail.pane === "messages" && detail.message
+      : selected(state, "messages");
+  return message ? start(state, actionOn(message)) : nothingSelected(state, "messages");
 }
 
 function nothingSelected(state: State, pane: Pane): Step {
+  if (state.page) return { state: withNotice(state, "Go back first, with esc.") };
   const how = state.pane === pane ? "Move with ↑ or ↓." : "Press tab to switch pane.";
   return { state: withNotice(state, `No ${pane.slice(0, -1)} is selected. ${how}`) };
 }
 
-function otherPane(pane: Pane): Pane {
-  return pane === "tasks" ? "messages" : "tasks";
+function otherPane(state: State): Pane {
+  return state.pane === "tasks" ? secondPane(state) : "tasks";
 }

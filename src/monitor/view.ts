@@ -1,17 +1,20 @@
+import { MOVES } from "../model";
 import { labelLines } from "../output/labels";
 import { messageBlock } from "../output/messages";
 import type { Screen } from "../output/screen";
 import { taskDetail } from "../output/task-detail";
 import { countLines } from "../output/tasks";
 import { flow, oneLine, pad, splitToWidth, truncate, widthOf } from "../output/text";
+import { FORCEABLE, TASK_KEYS } from "./actions";
 import { editorWindow } from "./editor";
 import { paneLines, rule } from "./panes";
-import { type Draft, KEYED_MOVES, type Pane, type State } from "./state";
+import { describeScope } from "./scope";
+import { isShown, type Pane, type State, secondPane, taskOnShow } from "./state";
 import type { Picture } from "./terminal";
 import type { Extent } from "./update";
 
 const SIDE_BY_SIDE_FROM = 140;
-const MOVE_KEYS = KEYED_MOVES.map(([, key]) => key);
+const MOVE_KEYS = FORCEABLE.map((move) => MOVES[move].key);
 const HELP = [
   ["↑ k  ↓ j", "move"],
   ["g  G", "top, bottom"],
@@ -19,8 +22,14 @@ const HELP = [
   ["tab", "switch pane"],
   ["enter", "detail"],
   ["esc ⌫ ←", "back"],
-  ...KEYED_MOVES.map(([move, key]) => [key, move] as const),
+  ["i", "inbox"],
+  ["w", "agents"],
+  ["+", "add task"],
+  ...Object.entries(TASK_KEYS).map(([key, { help }]) => [key, help] as const),
   [MOVE_KEYS.join("  ").toUpperCase(), `force ${MOVE_KEYS.join(", ")}`],
+  ["1-9", "tick a step"],
+  ["[  ]", "parent, children"],
+  ["U", "undo"],
   ["/", "search"],
   ["l", "label progress"],
   ["n", "new message"],
@@ -35,13 +44,18 @@ const HELP = [
 ] as const;
 const HINTS = {
   tasks: [
-    ...KEYED_MOVES.map(([move, key]) => `${key} ${move}`),
+    ...FORCEABLE.map((move) => `${MOVES[move].key} ${move}`),
     "enter detail",
     "tab messages",
+    "+ add",
+    "o comment",
+    "w agents",
     "n new message",
   ],
   messages: ["a ack", "z resolve", "e reply", "n new", "enter detail", "tab tasks"],
+  agents: ["r release if gone", "enter its task", "w close", "tab tasks"],
 };
+const REVIEW_HINTS = ["y accept", "u send back"];
 
 export function draw(state: State, screen: Screen, height: number): Picture {
   const prompt = promptLine(state, screen);
@@ -69,36 +83,40 @@ function controlBar(state: State, { width, style }: Screen): string {
 
 function modeOf(state: State): [mode: string, hints: string[]] {
   const { draft } = state;
-  if (draft?.for === "message")
-    return [draft.replyTo ? "REPLY" : "COMPOSE", ["enter send", "esc cancel", "@name mentions"]];
-  if (draft) return [draft.for.toUpperCase(), ["enter go", "esc cancel"]];
+  if (draft)
+    return [
+      draft.question?.mode ?? "SEARCH",
+      draft.question?.field === "body"
+        ? ["enter send", "esc cancel", "@name mentions"]
+        : ["enter go", "esc cancel"],
+    ];
   if (state.page) return [state.page.toUpperCase(), ["esc back"]];
-  if (state.detail) return ["DETAIL", ["esc back", "↑↓ scroll", ...HINTS[state.detail.pane].slice(0, 3)]];
-  return state.query === null ? ["BROWSE", HINTS[state.pane]] : ["FOUND", ["esc back", ...HINTS[state.pane]]];
+  const hints = [
+    ...(taskOnShow(state)?.status === "review" ? REVIEW_HINTS : []),
+    ...HINTS[state.detail?.pane ?? state.pane],
+  ];
+  if (state.detail) return ["DETAIL", ["esc back", "↑↓ scroll", ...hints.slice(0, 3)]];
+  if (!state.scope) return ["BROWSE", hints];
+  return [state.scope.of === "search" ? "FOUND" : state.scope.of.toUpperCase(), ["esc back", ...hints]];
 }
 
 /** The control bar's second line: what is being typed, else the outcome of the last action. */
 function promptLine(
-  { draft, notice, query }: State,
+  { draft, notice, scope }: State,
   { width, style }: Screen,
 ): { line: string; cursor?: Picture["cursor"] } {
   if (notice) return { line: style[notice.failed ? "red" : "green"](truncate(oneLine(notice.text), width)) };
-  if (!draft) return { line: query === null ? "" : style.cyan(truncate(oneLine(`Search: ${query}`), width)) };
-  const label = `${truncate(oneLine(promptFor(draft)), width / 2)} › `;
+  if (!draft) return { line: scope ? style.cyan(truncate(oneLine(describeScope(scope)), width)) : "" };
+  const label = `${truncate(oneLine(draft.question?.prompt ?? "Search"), width / 2)} › `;
   const { text, caret } = editorWindow(draft.editor, width - widthOf(label));
   return { line: style.cyan(label) + text, cursor: { row: 1, column: widthOf(label) + caret } };
 }
 
-function promptFor(draft: Draft): string {
-  if (draft.for === "search") return "Search";
-  if (draft.for !== "message")
-    return `The project requires a${draft.for === "intent" ? "n" : ""} ${draft.for}`;
-  return draft.replyTo ? `Reply to #${draft.replyTo.id} ${draft.replyTo.by ?? ""}` : "Message";
-}
-
 function statusLines({ data, display }: State, screen: Screen): string[] {
   if (!display.shown.status) return [];
-  const counts = countLines(data, screen);
+  const inbox =
+    data.waiting > 0 ? [screen.style.bold(screen.style.yellow(`${data.waiting} in inbox (i)`))] : [];
+  const counts = flow([...inbox, ...countLines(data, screen)], screen.style.dim(" · "), screen.width);
   const place = oneLine(`${display.reader ? `${display.reader} · ` : ""}${display.place}`);
   const [only = ""] = counts;
   if (counts.length === 1 && widthOf(`${only}  ${place}`) <= screen.width) {
@@ -119,15 +137,16 @@ function bodyLines(state: State, screen: Screen, height: number): string[] {
     const lines = paneLines(state, name, { ...screen, width }, rows);
     return Array.from({ length: rows }, (_, row) => clip(lines[row] ?? "", width));
   };
-  const { tasks, messages } = state.display.shown;
-  if (!tasks && !messages) return [screen.style.dim("Press t for tasks or m for messages.")];
-  if (!tasks || !messages) return pane(tasks ? "tasks" : "messages", screen.width, height);
+  const second = secondPane(state);
+  const [hasTasks, hasSecond] = [isShown(state, "tasks"), isShown(state, second)];
+  if (!hasTasks && !hasSecond) return [screen.style.dim("Press t for tasks or m for messages.")];
+  if (!hasTasks || !hasSecond) return pane(hasTasks ? "tasks" : second, screen.width, height);
   if (screen.width < SIDE_BY_SIDE_FROM) {
     const taskRows = Math.min(height, Math.ceil(height * 0.6));
-    return [...pane("tasks", screen.width, taskRows), ...pane("messages", screen.width, height - taskRows)];
+    return [...pane("tasks", screen.width, taskRows), ...pane(second, screen.width, height - taskRows)];
   }
   const left = Math.floor(screen.width * 0.64);
-  const right = pane("messages", screen.width - left - 3, height);
+  const right = pane(second, screen.width - left - 3, height);
   return pane("tasks", left, height).map(
     (line, row) => `${pad(line, left)} ${screen.style.dim("│")} ${right[row]}`,
   );

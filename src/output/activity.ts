@@ -20,6 +20,7 @@ const VERBS: Partial<Record<EventKind, string>> = {
   restored: "replaced the whole queue",
   messaged: "posted",
   acked: "read",
+  unresolved: "reopened",
   "handoff-saved": "saved",
   "handoff-edited": "edited",
   "handoff-deleted": "deleted",

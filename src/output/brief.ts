@@ -1,7 +1,6 @@
 import type { Brief, BriefChange, BriefTask, Some } from "../commands/handoffs/brief";
-import { describeOverlap } from "../commands/tasks/overlaps";
 import { clip } from "../lib/clip";
-import { statusesInUse } from "../model";
+import { describeOverlap, statusesInUse } from "../model";
 import { verbOf } from "./activity";
 import type { Screen } from "./screen";
 import { hang, oneLine, wrap } from "./text";

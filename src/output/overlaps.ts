@@ -1,4 +1,4 @@
-import { describeOverlap, type Overlap } from "../commands/tasks/overlaps";
+import { describeOverlap, type Overlap } from "../model";
 import type { Screen } from "./screen";
 import { oneLine, wrap } from "./text";
 

@@ -9,6 +9,7 @@ import { type ErrorCode, type Failure, messageOf, PigeonError, quote, toFailure 
 import type { Fields, Parsed } from "../input/fields";
 import { parseFields, zodOf } from "../input/schema";
 import * as values from "../input/values";
+import { STATUSES } from "../model";
 import { MAX_POLL_MS } from "./protocol";
 
 /** What differs between `serve` and `board`. */
@@ -60,6 +61,9 @@ const callerShape = z.strictObject({
   ),
   worktree: z.optional(zodOf(values.path)),
   branch: z.optional(zodOf(values.path)),
+  seen: z.optional(
+    z.strictObject({ id: z.int(), status: z.enum(STATUSES), claimedBy: z.nullable(mark), updatedAt: mark }),
+  ),
 });
 const callBody = z.strictObject({
   input: z.optional(z.unknown()),

@@ -11,7 +11,7 @@ export function memoryQueue() {
     tryWrite: (work) => connection.writeUnlessLocked(() => work(connection)),
   };
   const call = (operation, input = {}) => {
-    operation.upkeep?.(access);
+    operation.upkeep?.(access, input);
     return runOperation({ connection, operation, input, project });
   };
   /** The result, or the code of the refusal. */

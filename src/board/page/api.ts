@@ -3,23 +3,32 @@ import type { ChangeList } from "../../commands/changes/changes";
 import type { CATEGORIES } from "../../commands/table";
 import { type Failure, fromFailure, invalid, PigeonError } from "../../errors";
 import type { Input } from "../../input/fields";
-import { MAX_POLL_MS } from "../../server/protocol";
+import { type Seen, seenOf } from "../../model";
 import type { BoardApp } from "../server";
-import type { BoardFilters, BoardState } from "../state";
 
-type Operations = { [O in (typeof CATEGORIES)[keyof typeof CATEGORIES][number] as O["name"]]: O };
+export type Operations = { [O in (typeof CATEGORIES)[keyof typeof CATEGORIES][number] as O["name"]]: O };
 
 export type InputOf<Name extends keyof Operations> = Input<Operations[Name]["input"]>;
+export type ResultOf<Name extends keyof Operations> = ReturnType<Operations[Name]["run"]>;
+/** With `seen`, the queue refuses if that task has changed since. */
 export type Call = <Name extends keyof Operations>(
   name: Name,
   input: InputOf<Name>,
-) => Promise<ReturnType<Operations[Name]["run"]>>;
+  seen?: Seen,
+) => Promise<ResultOf<Name>>;
 
 type Reply<Data> = {
   data: Data | null;
   error: { status: unknown; value: unknown } | null;
   response?: Response;
 };
+
+/** The board's own process, as against the server of a remote queue. */
+export class BoardIsDown extends PigeonError {}
+
+/** Short, since a suspended board is known only by an answer that does not come. */
+const POLL_MS = 2000;
+const ANSWER_MS = 3000;
 
 const api = treaty<BoardApp>(location.origin, {
   // Otherwise a title such as "2026-01-01" would come back as a Date.
@@ -28,23 +37,29 @@ const api = treaty<BoardApp>(location.origin, {
 });
 
 // One route serves every operation, so the result's type comes from the server's table of them.
-export const call = ((name, input) => answerTo(api.operations({ name }).post({ input }))) as Call;
+export const call = ((name, input, seen) =>
+  answerTo(api.operations({ name }).post({ input, caller: { seen: seen && seenOf(seen) } }))) as Call;
 
-export function fetchState(filters: BoardFilters): Promise<BoardState> {
-  return answerTo(api.state.post(filters));
+export type PageSession = NonNullable<Exclude<Awaited<ReturnType<typeof api.session.get>>["data"], Response>>;
+
+export function fetchSession(): Promise<PageSession> {
+  return answerTo(api.session.get());
+}
+
+export function sendDraft(name: string, draft: unknown): Promise<object> {
+  return answerTo(api.drafts.post({ name, draft }));
 }
 
 /** What happens after the cursor `since`. Without one it answers at once, with a cursor to start from. */
 export function nextChanges(since?: number): Promise<ChangeList> {
-  return answerTo(
-    api.changes.post({ input: { since, everything: true }, waitMs: since === undefined ? 0 : MAX_POLL_MS }),
-  );
+  const body = { input: { since, everything: true }, waitMs: since === undefined ? 0 : POLL_MS };
+  return answerTo(api.changes.post(body, { fetch: { signal: AbortSignal.timeout(POLL_MS + ANSWER_MS) } }));
 }
 
 async function answerTo<Data>(request: Promise<Reply<Data>>): Promise<Exclude<Data, Response>> {
   const { data, error, response } = await request;
   if (!error) return data as Exclude<Data, Response>;
-  if (!response) throw new PigeonError("network", "The board cannot be reached.");
+  if (!response) throw new BoardIsDown("network", "The board does not answer.");
   if (response.status === 413) throw invalid("That is too much text.");
   throw fromFailure((error.value as { error: Failure }).error);
 }

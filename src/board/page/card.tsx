@@ -1,10 +1,9 @@
 import { Component, type VNode } from "preact";
-import { idList, STATES } from "../../model";
-import { warningsOn } from "../../output/remarks";
-import type { Card } from "../state";
+import { idList, STATES, type Task } from "../../model";
+import { progressOf, warningsOn } from "../../output/remarks";
 
 interface Props {
-  card: Card;
+  card: Task;
   flash?: string;
 }
 
@@ -29,7 +28,7 @@ export class CardView extends Component<Props> {
   }
 }
 
-export function Tags({ card }: { card: Card }): VNode {
+export function Tags({ card }: { card: Task }): VNode {
   const waiting = STATES[card.status].active && card.waitingFor.length > 0;
   return (
     <p class="tags">
@@ -45,7 +44,7 @@ export function Tags({ card }: { card: Card }): VNode {
       ))}
       {waiting && <span class="tag warn">waits for {idList(card.waitingFor, 3)}</span>}
       {card.blockedBy && <span class="tag warn">blocked by {card.blockedBy}</span>}
-      {[...card.progress, ...card.labels].map((label) => (
+      {[...progressOf(card), ...card.labels].map((label) => (
         <span key={label} class="tag">
           {label}
         </span>

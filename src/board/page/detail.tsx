@@ -1,126 +1,117 @@
 import type { VNode } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { TaskDetail } from "../../commands/tasks/show";
-import { MOVES, PLAN_LISTS, planItems, type Task } from "../../model";
-import { changeLines, describeTaskActivity } from "../../output/activity";
-import { PLAN_HEADINGS, progressOf } from "../../output/remarks";
-import { type Call, call } from "./api";
-import type { Move } from "./app";
+import { describeOverlap, MOVES, type MoveName, PLAN_LISTS, type Task } from "../../model";
+import { changeLines, describeTaskActivity, withoutRepeats } from "../../output/activity";
+import { useBoard } from "./board";
 import { Tags } from "./card";
-import { Field, Form } from "./forms";
-import { Entry } from "./sidebar";
-import { Listing, Prose } from "./text";
+import { Button, Field, Form } from "./forms";
+import { MessageList } from "./messages";
+import { movesOf } from "./moves";
+import { Entry } from "./records";
+import { Checklist, Commits } from "./task-parts";
+import { Markdown, More, Section, TaskLink } from "./text";
+import { useLimit, useQuery } from "./use-query";
 
-interface Props {
-  id: number;
-  /** The detail is loaded again whenever this moves. */
-  cursor: number;
-  write: Call;
-  onMove: Move;
-  onOpen: (id: number | null) => void;
-  onEdit: (task: Task) => void;
-}
-
-/** Unsent comments, by task, for when its detail is opened again. */
-const drafts = new Map<number, string>();
-
-export function Detail({ id, cursor, write, onMove, onOpen, onEdit }: Props): VNode {
-  const [detail, setDetail] = useState<TaskDetail | null>(null);
+export function Detail({ id }: { id: string }): VNode {
+  const { open } = useBoard();
+  const [limit, showMore] = useLimit(50);
+  const { data, problem } = useQuery("showTask", { id, limit });
   const panel = useRef<HTMLElement>(null);
-
-  useEffect(() => {
-    let current = true;
-    // A failure is already on show in the page's banner.
-    call("showTask", { id }).then(
-      (loaded) => current && setDetail(loaded),
-      () => {},
-    );
-    return () => {
-      current = false;
-    };
-  }, [id, cursor]);
-
   useLayoutEffect(() => {
-    const element = panel.current;
-    element?.focus();
-    return () => void drafts.set(id, element?.querySelector("textarea")?.value ?? drafts.get(id) ?? "");
-  }, [id]);
-
-  const related = (task: Task): VNode => (
-    <button type="button" class="plain" onClick={() => onOpen(task.id)}>
-      #{task.id} {task.title} ({task.status})
-    </button>
-  );
-  const task = detail?.task;
+    // Only a card that the keyboard opened, and that has not changed hands or column since, gets the focus back.
+    const opener = document.querySelector<HTMLElement>(".card :focus-visible");
+    panel.current?.focus();
+    return () => opener?.focus();
+  }, []);
   return (
     <aside class="detail" aria-label={`Task ${id}`} ref={panel} tabIndex={-1}>
       <header>
         <h2>
-          <span class="id">#{id}</span> {task?.title}
+          <span class="id">#{id}</span> {data?.task.title}
         </h2>
-        <button type="button" onClick={() => onOpen(null)}>
-          Close
-        </button>
+        <Button onClick={() => open(null)}>Close</Button>
       </header>
-      {detail && task && (
-        <>
-          <Tags card={{ ...task, progress: progressOf(task) }} />
-          <div class="actions">
-            <span class="state" style={{ "--tone": `var(--${task.status})` }}>
-              {task.status}
-            </span>
-            {Object.values(MOVES)
-              .filter(({ from, to, key }) => key && from.includes(task.status) && to !== task.status)
-              .map(({ to, label }) => (
-                <button key={to} type="button" onClick={() => onMove(task, to)}>
-                  {label}
-                </button>
-              ))}
-            <button type="button" onClick={() => onEdit(task)}>
-              Edit
-            </button>
-          </div>
-          {task.url && <Prose text={task.url} />}
-          {task.description && <Prose text={task.description} />}
-          {task.description && task.note && <h3>Note</h3>}
-          {task.note && <Prose text={task.note} />}
-          {PLAN_LISTS.map((list) => (
-            <Listing
-              key={list}
-              heading={PLAN_HEADINGS[list]}
-              items={planItems(task.plan, list).map(({ text, done }) => (done ? `✓ ${text}` : text))}
-              numbered
-            />
-          ))}
-          <Listing heading="Part of" items={detail.partOf ? [related(detail.partOf)] : []} />
-          <Listing heading="Children" items={detail.children.map(related)} />
-          <Listing heading="Comes after" items={detail.prerequisites.map(related)} />
-          <Listing heading="Needed by" items={detail.dependents.map(related)} />
-          <Listing
-            heading="Messages"
-            items={detail.messages.flatMap(({ notice, by, body }) =>
-              notice ? [] : `${by ?? "anonymous"}: ${body}`,
-            )}
-          />
-          <Listing
-            heading="Commits"
-            items={detail.commits.map(
-              ({ hash, subject, author }) => `${hash.slice(0, 7)} ${subject} (${author})`,
-            )}
-          />
-          <h3>History and comments</h3>
-          <ol class="entries">
-            {detail.history.map((entry) => (
-              <Entry key={entry.id} entry={entry} lines={changeLines(entry, String)}>
-                {describeTaskActivity(entry)}
-              </Entry>
-            ))}
-          </ol>
-          <Form submit="Comment" onSubmit={({ text = "" }) => write("addComment", { id, text })}>
-            <Field label="New comment" name="text" value={drafts.get(id)} rows={2} required />
-          </Form>
-        </>
-      )}
+      {problem && <p class="problem">{problem}</p>}
+      {data && <Content detail={data} showMore={showMore} />}
     </aside>
+  );
+}
+
+function Content({ detail, showMore }: { detail: TaskDetail; showMore: () => void }): VNode {
+  const { name, write, edit } = useBoard();
+  const { task } = detail;
+  const related = ({ id, title, status }: Pick<Task, "id" | "title" | "status">): VNode => (
+    <TaskLink id={id}>
+      #{id} {title} ({status})
+    </TaskLink>
+  );
+  const written = detail.messages.filter(({ notice }) => notice === null);
+  return (
+    <>
+      <Tags card={task} />
+      <div class={`actions start ${task.status}`}>
+        <span class="state">{task.status}</span>
+        <Button onClick={() => edit({ task })}>Edit</Button>
+        <Button onClick={() => edit({ task, only: "assignee" })}>Assign</Button>
+        <Button onClick={() => edit({ parent: task.id })}>Add child</Button>
+      </div>
+      <Moves task={task} moves={movesOf(task, name)} />
+      <Markdown text={task.url} />
+      <Markdown text={task.description} />
+      {task.description && task.note && <h3>Note</h3>}
+      <Markdown text={task.note} />
+      {PLAN_LISTS.map((list) => (
+        <Checklist key={list} task={task} list={list} />
+      ))}
+      <Section
+        heading="Paths"
+        items={task.paths.length > 0 ? [<code key="paths">{task.paths.join(", ")}</code>] : []}
+      />
+      <Section
+        heading="Overlaps"
+        items={detail.overlaps.map((other) => (
+          <TaskLink key={other.id} id={other.id}>
+            {describeOverlap(other)}: {other.title}
+          </TaskLink>
+        ))}
+      />
+      <Section heading="Part of" items={detail.partOf ? [related(detail.partOf)] : []} />
+      <Section heading="Children" items={detail.children.map(related)} />
+      <Section heading="Comes after" items={detail.prerequisites.map(related)} />
+      <Section heading="Needed by" items={detail.dependents.map(related)} />
+      <Commits commits={detail.commits} />
+      {written.length > 0 && <h3>Messages</h3>}
+      <MessageList messages={written} />
+      <h3>History and comments</h3>
+      <More when={detail.more} onClick={showMore} />
+      <ol class="entries">
+        {withoutRepeats(detail.history, task).map((entry) => (
+          <Entry key={entry.id} entry={entry} lines={changeLines(entry, String)}>
+            {describeTaskActivity(entry)}
+          </Entry>
+        ))}
+      </ol>
+      <Form
+        draft={`comment ${task.uid}`}
+        submit="Comment"
+        onSubmit={({ text = "" }) => write("addComment", { id: task.id, text }, task)}
+      >
+        <Field label="New comment" name="text" rows={2} required />
+      </Form>
+    </>
+  );
+}
+
+export function Moves({ task, moves }: { task: Task; moves: readonly MoveName[] }): VNode {
+  const { move } = useBoard();
+  return (
+    <div class="actions start">
+      {moves.map((one) => (
+        <Button key={one} onClick={() => move(task, one)}>
+          {MOVES[one].label}
+        </Button>
+      ))}
+    </div>
   );
 }

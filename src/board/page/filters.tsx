@@ -1,87 +1,78 @@
 import type { VNode } from "preact";
-import type { BoardFilters, Card } from "../state";
+import { useState } from "preact/hooks";
+import { keysOf, recordFrom, unique } from "../../lib/collections";
+import { PRIORITIES } from "../../model";
+import type { Address } from "./address";
+import type { InputOf } from "./api";
+import { Button } from "./forms";
+import { useQuery } from "./use-query";
 
-export type Filters = Record<"text" | "label" | "owner", string>;
+/** They are those of `list`, and the queue reads them as it reads its flags. */
+const TYPED = { label: "Label", claimedBy: "Owner", assignee: "For", parent: "Parent" };
+const KEYS = ["text", "priority", "ready", ...keysOf(TYPED)];
 
-export const NO_FILTERS: Filters = { text: "", label: "", owner: "" };
-
-export function toBoardFilters({ text, label, owner }: Filters): BoardFilters {
+export function inputOf(filters: Address): InputOf<"listColumns"> {
   return {
-    text: text.trim() || undefined,
-    label: plain(label) || undefined,
-    claimedBy: plain(owner) || undefined,
+    ...recordFrom(KEYS, (key) => filters[key]?.trim() || undefined),
+    ready: filters.ready ? true : undefined,
   };
 }
 
-/** `found` holds the cards that match on text which the page does not have. */
-export function matches(card: Card, { text, label, owner }: Filters, found: readonly number[]): boolean {
-  if (owner && card.claimedBy !== plain(owner)) return false;
-  if (label && !card.labels.some((name) => name.toLowerCase() === plain(label))) return false;
-  if (!text) return true;
-  const shown = `#${card.id} ${card.title} ${card.labels}`.toLowerCase();
-  return (
-    found.includes(card.id) ||
-    text
-      .toLowerCase()
-      .split(/\s+/)
-      .every((word) => shown.includes(word))
-  );
-}
-
-export function FilterBar(props: {
-  filters: Filters;
-  cards: readonly Card[];
-  onChange: (filters: Filters) => void;
+export function FilterBar({
+  filters,
+  onChange,
+}: {
+  filters: Address;
+  onChange: (changes: Address) => void;
 }): VNode {
-  const { filters, cards } = props;
-  const set = (key: keyof Filters, value: string): void => {
-    const next = { ...filters, [key]: value };
-    props.onChange(Object.values(next).some(Boolean) ? next : NO_FILTERS);
-  };
-  // Any value can be typed, since the suggestions come only from the cards that the page has.
-  const suggesting = (caption: string, key: "label" | "owner", values: string[]): VNode => (
-    <label class="inline">
-      {caption}
-      <input
-        list={key}
-        size={10}
-        placeholder="Any"
-        value={filters[key]}
-        onInput={(event) => set(key, event.currentTarget.value)}
-      />
-      <datalist id={key}>
-        {[...new Set(values)].sort().map((value) => (
+  const [focused, setFocused] = useState<string | null>(null);
+  const labels = useQuery("listLabels", focused === "label" ? { limit: 500 } : null).data?.labels ?? [];
+  const agents =
+    useQuery("listAgents", focused === "claimedBy" || focused === "assignee" ? {} : null).data?.agents ?? [];
+  const suggestions = unique([...labels.map(({ label }) => label), ...agents.map(({ name }) => name)]);
+  const bound = (key: string): { value: string; onInput: (event: Event) => void } => ({
+    value: filters[key] ?? "",
+    onInput: ({ target }) => onChange({ [key]: (target as HTMLInputElement).value }),
+  });
+  return (
+    <search class="filters">
+      <input type="search" aria-label="Filter by text" placeholder="Filter by text  /" {...bound("text")} />
+      {Object.entries(TYPED).map(([key, caption]) => (
+        <input
+          key={key}
+          list="suggestions"
+          size={key === "parent" ? 5 : 9}
+          aria-label={caption}
+          placeholder={caption}
+          onFocus={() => setFocused(key)}
+          onBlur={() => setFocused(null)}
+          {...bound(key)}
+        />
+      ))}
+      <datalist id="suggestions">
+        {suggestions.map((value) => (
           <option key={value} value={value} />
         ))}
       </datalist>
-    </label>
-  );
-  return (
-    <search class="filters">
-      <input
-        type="search"
-        aria-label="Filter by text"
-        placeholder="Filter by text  /"
-        value={filters.text}
-        onInput={(event) => set("text", event.currentTarget.value)}
-      />
-      {suggesting(
-        "Label",
-        "label",
-        cards.flatMap((card) => card.labels.map((label) => label.toLowerCase())),
+      <select aria-label="Priority filter" {...bound("priority")}>
+        <option value="">Any priority</option>
+        {PRIORITIES.map((priority) => (
+          <option key={priority}>{priority}</option>
+        ))}
+      </select>
+      <label class="inline">
+        <input
+          type="checkbox"
+          checked={Boolean(filters.ready)}
+          onChange={({ currentTarget }) => onChange({ ready: currentTarget.checked ? "1" : "" })}
+        />
+        Ready
+      </label>
+      {KEYS.some((key) => filters[key]) && (
+        <Button class="plain" onClick={() => onChange(recordFrom(KEYS, () => ""))}>
+          Clear filters
+        </Button>
       )}
-      {suggesting(
-        "Owner",
-        "owner",
-        cards.flatMap((card) => card.claimedBy ?? []),
-      )}
-      <p class="keys">
-        On a card: <kbd>c</kbd> claim <kbd>b</kbd> block <kbd>d</kbd> done <kbd>r</kbd> release or reopen
-      </p>
     </search>
   );
-}
-
-function plain(typed: string): string {
-  return typed.trim().toLowerCase();
 }

@@ -1,66 +1,98 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { toFailure } from "../../errors";
-import { BLANK_TASK, EDITABLE, type Editable, holdsOf, TASK_FIELDS } from "../../input/task-fields";
-import { recordFrom } from "../../lib/collections";
-import type { Task } from "../../model";
-import type { Call, InputOf } from "./api";
+import { type Failure, toFailure } from "../../errors";
+import { useBoard } from "./board";
+import { keep, keptAs } from "./kept";
 
-type Values = Record<string, string>;
+export type Values = Record<string, string>;
+/** The fields that the person has changed, each with the value that they started from. */
+export type Edits = Record<string, { was: string; text: string }>;
 
-interface DialogProps {
-  write: Call;
-  onClose: () => void;
-}
+type Control = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
-/** Its fields are uncontrolled, so no live update can touch what is being typed. A refusal keeps it too. */
+/** Its fields are uncontrolled, so no live update can touch them. What is typed is kept as `draft` until it is sent or cancelled. */
 export function Form(props: {
+  draft: string;
+  initial?: Values;
   submit: string;
-  onSubmit: (values: Values) => Promise<unknown>;
+  takesFocus?: boolean;
+  onSubmit: (values: Values, edits: Edits) => Promise<unknown>;
   onCancel?: () => void;
   children: ComponentChildren;
 }): VNode {
-  const [problem, setProblem] = useState("");
-  const [busy, setBusy] = useState(false);
-  const submit = async (form: HTMLFormElement): Promise<void> => {
-    setBusy(true);
-    try {
-      const sent = Object.fromEntries(new FormData(form)) as Values;
-      await props.onSubmit(sent);
-      // Whatever was typed while it was on its way stays.
-      for (const field of form.querySelectorAll("textarea")) {
-        const text = sent[field.name] ?? "";
-        if (field.value.startsWith(text)) field.value = field.value.slice(text.length);
-      }
-      setProblem("");
-    } catch (error) {
-      setProblem(toFailure(error).message);
-    }
-    setBusy(false);
+  const { draft, onCancel } = props;
+  const form = useRef<HTMLFormElement>(null);
+  const [initial] = useState(props.initial ?? {});
+  const [problem, setProblem] = useState<Failure | null>(null);
+  const isBusy = useRef(false);
+  const controls = (): Control[] => [...(form.current?.querySelectorAll<Control>("[name]") ?? [])];
+  const edits = (): Edits => keptAs<Edits>(draft) ?? {};
+  const note = ({ name, value: text }: Control): void => {
+    const { [name]: { was } = { was: initial[name] ?? "" }, ...others } = edits();
+    const now = text === was ? others : { ...others, [name]: { was, text } };
+    keep(draft, Object.keys(now).length > 0 ? now : null);
   };
+  useLayoutEffect(() => {
+    for (const control of controls())
+      control.value = edits()[control.name]?.text ?? initial[control.name] ?? "";
+    if (props.takesFocus) controls()[0]?.focus();
+  }, [draft]);
+
+  const submit = async (): Promise<void> => {
+    const sent = controls().map((control) => [control, control.value] as const);
+    // What is typed next must go into the form, and not to whatever has keys of its own.
+    form.current?.querySelector("textarea")?.focus();
+    try {
+      await props.onSubmit(Object.fromEntries(sent.map(([{ name }, text]) => [name, text])), edits());
+      keep(draft, null);
+      // Whatever was typed while it was on its way stays.
+      for (const [control, text] of sent) {
+        if (control.value.startsWith(text)) control.value = control.value.slice(text.length);
+        if (control.value) note(control);
+      }
+      setProblem(null);
+    } catch (error) {
+      setProblem(toFailure(error));
+    }
+  };
+  const { isLive } = useBoard();
+  useLayoutEffect(
+    () => setProblem((shown) => (isLive && shown?.code === "network" ? null : shown)),
+    [isLive],
+  );
   return (
     <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (!busy) submit(event.currentTarget);
-      }}
+      ref={form}
+      onInput={(event) => note(event.target as Control)}
       onKeyDown={(event) =>
         event.key === "Enter" && (event.ctrlKey || event.metaKey) && event.currentTarget.requestSubmit()
       }
+      onSubmit={async (event) => {
+        event.preventDefault();
+        if (isBusy.current) return;
+        isBusy.current = true;
+        await submit();
+        isBusy.current = false;
+      }}
     >
       {props.children}
       {problem && (
         <p class="problem" role="alert">
-          {problem}
+          {problem.message}
         </p>
       )}
       <div class="actions">
-        {props.onCancel && (
-          <button type="button" onClick={props.onCancel}>
-            Cancel
-          </button>
+        {onCancel && (
+          <Button
+            onClick={() => {
+              keep(draft, null);
+              onCancel();
+            }}
+          >
+            Discard
+          </Button>
         )}
-        <button type="submit" class="primary" disabled={busy}>
+        <button type="submit" class="primary">
           {props.submit}
         </button>
       </div>
@@ -71,12 +103,11 @@ export function Form(props: {
 export function Field(props: {
   label: string;
   name: string;
-  value?: string;
   rows?: number;
   required?: boolean;
   options?: readonly string[];
 }): VNode {
-  const { label, name, value, rows, required, options } = props;
+  const { label, name, rows, required, options } = props;
   return (
     // biome-ignore lint/a11y/noLabelWithoutControl: each branch is the control
     <label>
@@ -84,88 +115,36 @@ export function Field(props: {
       {options ? (
         <select name={name}>
           {options.map((option) => (
-            <option key={option} selected={option === value}>
-              {option}
-            </option>
+            <option key={option}>{option}</option>
           ))}
         </select>
       ) : rows ? (
-        <textarea name={name} rows={rows} required={required} defaultValue={value} />
+        <textarea name={name} rows={rows} required={required} />
       ) : (
-        <input name={name} required={required} defaultValue={value} autocomplete="off" />
+        <input name={name} required={required} autocomplete="off" />
       )}
     </label>
   );
 }
 
-export function TaskForm({ task, write, onClose }: DialogProps & { task: Task | null }): VNode {
-  const initial: Values = {
-    ...recordFrom(EDITABLE, (field) => asTyped(task ?? BLANK_TASK, field)),
-    intent: "",
-  };
-  const control = (field: Editable): VNode => {
-    const { edit, value, holds } = TASK_FIELDS[field];
-    const shape = { rows: holds === "prose" ? 5 : 0, options: value.options, required: field === "title" };
-    return <Field key={field} label={edit.label} name={field} value={initial[field]} {...shape} />;
-  };
-  const isWide = (field: Editable): boolean => field === "title" || holdsOf(field) === "prose";
-  const save = async (values: Values): Promise<void> => {
-    // Only what was edited is sent, so another's change to a different field survives.
-    const edits = Object.entries(values).filter(([key, value]) => value !== initial[key]);
-    if (!task) await write("addTask", { ...values, title: values.title ?? "" });
-    else if (edits.length > 0) await write("updateTask", { ...Object.fromEntries(edits), id: task.id });
-    onClose();
-  };
-  return (
-    <Modal title={task ? `Edit #${task.id}` : "Add a task"} onClose={onClose}>
-      <Form submit={task ? "Save" : "Add"} onSubmit={save} onCancel={onClose}>
-        {EDITABLE.filter(isWide).map(control)}
-        <div class="pair">{EDITABLE.filter((field) => !isWide(field)).map(control)}</div>
-        <Field label="Why (intent)" name="intent" />
-      </Form>
-    </Modal>
-  );
-}
-
-/** Spelled as its control will report it, so that an untouched field is seen to be untouched. */
-function asTyped(task: Partial<Task>, field: Editable): string {
-  const text = [task[field] ?? []].flat().join(", ");
-  return holdsOf(field) === "prose" ? text.replace(/\r\n?/g, "\n") : text.replace(/[\r\n]/g, "");
-}
-
-export function MoveForm({
-  move,
-  title,
-  write,
-  onClose,
-}: DialogProps & { move: InputOf<"moveTask">; title: string }): VNode {
-  const blocking = move.to === "blocked";
-  const save = async (values: Values): Promise<void> => {
-    await write("moveTask", {
-      ...move,
-      ...Object.fromEntries(Object.entries(values).filter(([, value]) => value.trim())),
-    });
-    onClose();
-  };
-  return (
-    <Modal title={`${blocking ? "Block" : "Move"} #${move.id} ${title}`} onClose={onClose}>
-      <Form submit={blocking ? "Block" : `Move to ${move.to}`} onSubmit={save} onCancel={onClose}>
-        {!blocking && <p>This project requires more for this move.</p>}
-        <Field label={blocking ? "What is in the way?" : "Note"} name="note" rows={3} required={blocking} />
-        {blocking && <Field label="Blocked by" name="blockedBy" />}
-        <Field label="Why (intent)" name="intent" />
-      </Form>
-    </Modal>
-  );
-}
-
-function Modal(props: { title: string; onClose: () => void; children: ComponentChildren }): VNode {
+export function Modal(props: { title: string; onClose: () => void; children: ComponentChildren }): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
+  useLayoutEffect(() => {
+    dialog.current?.showModal();
+    dialog.current?.querySelector<HTMLElement>("[name]")?.focus();
+  }, []);
   return (
     <dialog ref={dialog} aria-label={props.title} onClose={props.onClose}>
       <h2>{props.title}</h2>
       {props.children}
     </dialog>
   );
+}
+
+export function Button(props: {
+  class?: string;
+  onClick: () => unknown;
+  children: ComponentChildren;
+}): VNode {
+  return <button type="button" {...props} />;
 }

@@ -1,7 +1,28 @@
 import { render } from "preact";
-import { App } from "./app";
+import { fetchSession } from "./api";
+import { App, Banner } from "./app";
+import { startKeeping } from "./kept";
+import { describeTrouble } from "./use-live";
 import "./style.css";
 
 // A new run on the same port has a new key, and a change of fragment alone loads nothing.
 addEventListener("hashchange", () => location.reload());
-render(<App />, document.body);
+
+// The second half of a double click would land on whatever has slid beneath the pointer.
+document.addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2 || !(event.target as Element).closest("button, .card, [type=checkbox]")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
+
+fetchSession().then(
+  (session) => {
+    startKeeping(session.drafts);
+    render(<App session={session} />, document.body);
+  },
+  (error: unknown) => render(<Banner text={describeTrouble(error)} />, document.body),
+);

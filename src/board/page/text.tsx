@@ -1,15 +1,28 @@
 import type { ComponentChildren, VNode } from "preact";
+import { useMemo } from "preact/hooks";
 import { when } from "../../output/time";
+import { useBoard } from "./board";
+import { Button } from "./forms";
+import { toHtml } from "./markdown";
 
-/** Stored text, as text. Only http(s) addresses become links. */
-export function Prose({ text }: { text: string }): VNode {
-  const parts = text.split(/(\bhttps?:\/\/[^\s<>"]*[^\s<>".,;:!?)\]])/i);
-  const link = (url: string): VNode => (
-    <a href={url} target="_blank" rel="noopener noreferrer">
-      {url}
-    </a>
+export function Markdown({ text }: { text: string | null }): VNode | null {
+  const { open } = useBoard();
+  const __html = useMemo(() => toHtml(text ?? ""), [text]);
+  const onClick = ({ target }: Event): void => {
+    const { task } = (target as HTMLElement).dataset;
+    if (task) open(Number(task));
+  };
+  // biome-ignore lint/a11y: the clicks are those of the buttons inside
+  return text ? <div class="markdown" onClick={onClick} dangerouslySetInnerHTML={{ __html }} /> : null;
+}
+
+export function TaskLink({ id, children }: { id: number; children: ComponentChildren }): VNode {
+  const { open } = useBoard();
+  return (
+    <Button class="plain" onClick={() => open(id)}>
+      {children}
+    </Button>
   );
-  return <p class="prose">{parts.map((part, index) => (index % 2 ? link(part) : part))}</p>;
 }
 
 export function Age({ at }: { at: string }): VNode {
@@ -21,21 +34,31 @@ export function Age({ at }: { at: string }): VNode {
 }
 
 /** A headed list, or nothing if it has no items. */
-export function Listing(props: {
+export function Section({
+  heading,
+  items,
+}: {
   heading: string;
   items: readonly ComponentChildren[];
-  numbered?: boolean;
 }): VNode | null {
-  const List = props.numbered ? "ol" : "ul";
-  if (props.items.length === 0) return null;
+  if (items.length === 0) return null;
   return (
     <section class="listing">
-      <h3>{props.heading}</h3>
-      <List>
-        {props.items.map((item, index) => (
-          <li key={index}>{typeof item === "string" ? <Prose text={item} /> : item}</li>
+      <h3>{heading}</h3>
+      <ul>
+        {items.map((item, index) => (
+          <li key={index}>{typeof item === "string" ? <Markdown text={item} /> : item}</li>
         ))}
-      </List>
+      </ul>
     </section>
   );
+}
+
+/** Under a list that a limit has cut. */
+export function More({ when: isCut, onClick }: { when?: boolean; onClick: () => void }): VNode | null {
+  return isCut ? (
+    <Button class="more" onClick={onClick}>
+      Show more
+    </Button>
+  ) : null;
 }

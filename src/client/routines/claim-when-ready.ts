@@ -1,7 +1,8 @@
 import type { Client, Patience } from "../../commands/client";
 import { queueStatus } from "../../commands/queue/status";
-import { type Claimed, claimTask, undoClaim } from "../../commands/tasks/claims";
+import { type Claimed, claimTask } from "../../commands/tasks/claims";
 import { showTask } from "../../commands/tasks/show";
+import { undoClaim } from "../../commands/tasks/undo";
 import { PigeonError } from "../../errors";
 import type { Parsed } from "../../input/fields";
 import { timeout } from "../../input/values";

@@ -6,10 +6,10 @@ import { optional, type Parsed, required } from "../../input/fields";
 import { PATH_LIMITS, projectPaths } from "../../input/paths";
 import * as values from "../../input/values";
 import { PathIndex } from "../../lib/path-overlap";
-import type { Task } from "../../model";
+import type { Overlap, Task } from "../../model";
 import { type Context, defineOperation } from "../operation";
 import { ownSession, updateOwnSession } from "../sessions";
-import { callerAsHolder, type Holder, Occupancy, type Overlap } from "../tasks/overlaps";
+import { callerAsHolder, type Holder, Occupancy } from "../tasks/overlaps";
 import { taskColumns } from "../tasks/rows";
 
 /** A file that the agent has edited, and the task of somebody else's that it belongs to. */

@@ -3,10 +3,10 @@ import { type SessionRow, sessions } from "../../db/schema/sessions";
 import { tasks } from "../../db/schema/tasks";
 import { timeBefore } from "../../input/time";
 import { byText, subset } from "../../lib/collections";
-import { HELD_STATUSES, type Task } from "../../model";
+import { HELD_STATUSES, type Overlap, type Task } from "../../model";
 import { defineOperation } from "../operation";
 import { type SessionState, sessionStates } from "../sessions";
-import { Occupancy, type Overlap } from "../tasks/overlaps";
+import { Occupancy } from "../tasks/overlaps";
 import { selectTasks } from "../tasks/rows";
 
 export interface Agent {

@@ -9,7 +9,7 @@ import { tasks } from "../../db/schema/tasks";
 import { by } from "../../input/values";
 import { clip } from "../../lib/clip";
 import { keysOf, recordFrom, subset } from "../../lib/collections";
-import { type Counts, type EventKind, MOVE_NAMES, MOVES, type Task } from "../../model";
+import { type Counts, type EventKind, MOVE_NAMES, MOVES, type Overlap, type Task } from "../../model";
 import { newestDecisions, standing } from "../decisions/decisions";
 import { selectActivity } from "../events/activity";
 import { resumableTasks } from "../inbox/blocked";
@@ -22,7 +22,7 @@ import { claimingSessions, goneClaims } from "../sessions";
 import { namesDoneTasks } from "../tasks/blockers";
 import { reasonSentBack } from "../tasks/moves";
 import { clearTasks, offeredTasks } from "../tasks/offers";
-import { callerAsHolder, type Holder, Occupancy, type Overlap } from "../tasks/overlaps";
+import { callerAsHolder, type Holder, Occupancy } from "../tasks/overlaps";
 import { idleSince, ordering, selectTasks, staleSince } from "../tasks/rows";
 import { lastHandoff, latestOfEach, newestHandoffs, undeleted } from "./handoffs";
 

@@ -1,11 +1,11 @@
 import { and, desc, eq, gt, inArray, isNotNull, isNull, notInArray, type SQL, sql } from "drizzle-orm";
-import { type Db, narrow, type Selection } from "../../db/queries";
+import { among, type Db, narrow, type Selection } from "../../db/queries";
 import { events } from "../../db/schema/events";
 import { type Handoff, handoffs } from "../../db/schema/handoffs";
 import { tasks } from "../../db/schema/tasks";
 import { newUid } from "../../db/uid";
 import { invalid, PigeonError } from "../../errors";
-import { optional, required } from "../../input/fields";
+import { optional, required, toggle } from "../../input/fields";
 import * as values from "../../input/values";
 import type { EventKind, Task } from "../../model";
 import { currentCursor } from "../events/activity";
@@ -81,11 +81,20 @@ export const listHandoffs = defineOperation({
   writes: false,
   input: {
     by: optional(values.name, "Only this name's"),
+    latest: optional(toggle, "Only each name's latest"),
     limit: optional(values.count, "How many of the newest (default 20)"),
     offset,
   },
-  run({ input: { by, limit = 20, offset }, db }): { handoffs: Handoff[]; more: boolean } {
-    const where = by === undefined ? undefined : savedBy(by);
+  run({ input: { by, latest, limit = 20, offset }, db }): { handoffs: Handoff[]; more: boolean } {
+    const where = and(
+      by === undefined ? undefined : savedBy(by),
+      latest
+        ? among(
+            handoffs.id,
+            latestOfEach({ db }).map(({ id }) => id),
+          )
+        : undefined,
+    );
     const select = (range: Selection): Handoff[] => newestHandoffs({ db, where, ...range });
     const { items, more } = newestPage({ limit, offset, select });
     return { handoffs: items, more };

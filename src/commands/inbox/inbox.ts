@@ -1,5 +1,6 @@
 import { and, eq, isNull, ne, not, or, type SQL, sql } from "drizzle-orm";
-import type { Message } from "../../db/schema/messages";
+import { countRows } from "../../db/queries";
+import { type Message, messages } from "../../db/schema/messages";
 import { isReady, tasks } from "../../db/schema/tasks";
 import { optional } from "../../input/fields";
 import * as values from "../../input/values";
@@ -21,6 +22,8 @@ export interface Inbox {
   messages: Actionable<Message>[];
   /** True when `limit` cut one of the lists short. */
   more: boolean;
+  /** Of all four lists, with no limit. */
+  total: number;
 }
 
 const USUAL_LIMIT = 20;
@@ -53,7 +56,7 @@ export const inbox = defineOperation({
       where: unreadMentions({ ...context, by: name }),
     });
     const given = and(meantFor(name), eq(tasks.status, "pending"));
-    return {
+    const lists = {
       review: listed(selectTasks({ ...first, where: toReview(name) }), ({ id, childrenOpen }) =>
         childrenOpen > 0 ? `list --parent ${id}` : `done ${id}`,
       ).map((task) => ({ ...task, sendBack: asMe(`reopen ${task.id} --note WHY`) })),
@@ -68,8 +71,14 @@ export const inbox = defineOperation({
         toClaim,
       ),
       messages: listed(unread, ({ id }) => `message ack ${id}`),
-      more,
     };
+    const total =
+      more || offset > 0
+        ? countRows(context.db, tasks, or(toReview(name), given)) +
+          countRows(context.db, messages, unreadMentions({ ...context, by: name })) +
+          blockedFor({ ...context, name }).reduce((sum) => sum + 1, 0)
+        : Object.values(lists).flat().length;
+    return { ...lists, more, total };
   },
 });
 

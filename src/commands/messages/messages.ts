@@ -104,6 +104,20 @@ export const resolveMessage = defineOperation({
   },
 });
 
+export const reopenMessage = defineOperation({
+  name: "reopenMessage",
+  summary: "Put a resolved message back on the board",
+  writes: true,
+  input: { id: messageId, by: values.by },
+  run({ input: { id, by }, ...context }): { message: Message } {
+    const message = findMessage({ ...context, id });
+    if (!message.resolvedAt) return { message };
+    return {
+      message: changeMessage({ ...context, message, by, kind: "unresolved", patch: { resolvedAt: null } }),
+    };
+  },
+});
+
 function write(
   options: Context &
     Parsed<typeof draft> &

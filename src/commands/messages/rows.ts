@@ -49,7 +49,7 @@ export function changeMessage(
   options: Context & {
     message: Message;
     by?: string | null;
-    kind: "acked" | "resolved";
+    kind: "acked" | "resolved" | "unresolved";
     patch: Partial<Message>;
   },
 ): Message {

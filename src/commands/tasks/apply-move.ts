@@ -100,7 +100,7 @@ export function wrongState({ move, task }: { move: MoveName; task: Task }): Pige
     claimedBy && status !== "cancelled"
       ? ` ${status === "blocked" || status === "review" ? "and belongs to" : "by"} ${claimedBy}`
       : "";
-  const held = `\`pigeon claim\` takes the next free task; \`pigeon release ${id}\` frees this one.`;
+  const held = `\`pigeon claim\` takes the next free task; \`pigeon release ${id}\` frees this one, and --take-over makes it yours.`;
   const closed = `\`pigeon reopen ${id}\` makes it pending again.`;
   const hints: Partial<Record<Status, string>> = {
     review: `It waits for a reviewer, who accepts it with \`pigeon done ${id}\` or sends it back with \`pigeon reopen ${id} --note WHY\`.`,

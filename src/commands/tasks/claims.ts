@@ -3,21 +3,28 @@ import type { Db } from "../../db/queries";
 import { type Activity, events } from "../../db/schema/events";
 import { isReady } from "../../db/schema/tasks";
 import { invalid, PigeonError, within } from "../../errors";
-import { choice, optional, type Parsed, required, toggle } from "../../input/fields";
+import { choice, optional, type Parsed, toggle } from "../../input/fields";
 import { projectPaths } from "../../input/paths";
 import * as values from "../../input/values";
 import { subset } from "../../lib/collections";
-import { idList, MOVES, namesFor, STATES, type Task } from "../../model";
-import { selectActivity } from "../events/activity";
+import {
+  describeOverlap,
+  idList,
+  MOVES,
+  type MoveName,
+  namesFor,
+  type Overlap,
+  STATES,
+  type Task,
+} from "../../model";
 import { findTaskRow } from "../find";
 import { type Context, defineOperation } from "../operation";
 import { isAnothers, refuseIfHeldElsewhere } from "../sessions";
 import { applyMove, childrenAreOpen, type Moved, wrongState } from "./apply-move";
-import { changeTask, type TaskPatch } from "./change";
 import { note } from "./moves";
 import { clearTasks, offeredTasks } from "./offers";
-import { callerAsHolder, describeOverlap, Occupancy, type Overlap } from "./overlaps";
-import { findTask, hasLabel, ordering, selectTasks, taskId, tasksById } from "./rows";
+import { callerAsHolder, Occupancy } from "./overlaps";
+import { findTask, hasLabel, ordering, selectTasks, tasksById } from "./rows";
 
 /** With what a worker needs in order to start without a second call. Each is absent if there is none. */
 export interface Claimed extends Moved {
@@ -43,15 +50,16 @@ export const claimTask = defineOperation({
     paths: optional(projectPaths, "Files, folders or globs to add to its paths"),
     noOverlap: optional(toggle, "Never a task whose paths overlap somebody else's"),
     force: optional(toggle, "Claim this id even if it is not ready, or is meant for somebody else"),
+    takeOver: optional(toggle, "Take this id from its owner in one step, and tell them"),
     note,
     ...values.author,
   },
   run({ input, ...context }): Claimed {
-    const { id, label, order, by } = input;
-    if (id === undefined ? input.force : (label ?? order)) {
+    const { id, label, order } = input;
+    if (id === undefined ? input.force || input.takeOver : (label ?? order)) {
       throw invalid(
-        input.force && id === undefined
-          ? "--force needs a task id."
+        id === undefined
+          ? `${input.force ? "--force" : "--take-over"} needs a task id.`
           : "--label and --order choose a task, so they take no id.",
         "See `pigeon claim --help`.",
       );
@@ -61,12 +69,7 @@ export const claimTask = defineOperation({
     const occupied = (): Occupancy => (occupancy ??= new Occupancy(context));
     const task =
       id === undefined ? nextTask({ ...context, ...input, occupied }) : findTask({ ...context, id });
-    const owned = task.status !== "pending" && task.claimedBy !== null && task.claimedBy !== input.by;
-    if (!owned && !input.force && STATES[task.status].held) refuseIfHeldElsewhere({ ...context, task });
-    const isForcedFrom = input.force && task.status === "claimed" && isAnothers({ ...context, task });
-    const move = !owned && (task.gone || isForcedFrom) ? "resume" : "claim";
-    if (owned || !MOVES[move].from.includes(task.status)) throw wrongState({ move, task });
-    if (!input.force && move === "claim") refuseUnlessFree({ ...context, task, by });
+    const move = moveToClaim({ ...context, ...input, task });
     const paths =
       input.paths && within("--paths", () => projectPaths.read([...task.paths, ...(input.paths ?? [])]));
     const moved = applyMove({ ...context, move, task, input: { ...input, paths } });
@@ -79,33 +82,20 @@ export const claimTask = defineOperation({
   },
 });
 
-/** Not subject to required fields: the claim's worker is not there to give them. */
-export const undoClaim = defineOperation({
-  name: "undoClaim",
-  summary: "Put a task back as it was before a claim that its worker will never learn of",
-  writes: true,
-  input: { id: taskId, claimedAt: required(values.words, "The time of that claim") },
-  run({ input, ...context }): Moved {
-    const task = findTask({ ...context, id: input.id });
-    const [claim] = selectActivity({
-      ...context,
-      where: and(eq(events.taskId, task.id), eq(events.kind, "claimed"), eq(events.at, input.claimedAt)),
-    });
-    if (!claim || task.status !== "claimed" || task.claimedAt !== claim.at) return { task };
-    const before: TaskPatch = Object.fromEntries(
-      Object.entries(claim.changes).map(([field, { from }]) => [field, from]),
-    );
-    const owned = ("claimedBy" in before ? before.claimedBy : task.claimedBy) !== null;
-    const patch = (at: string): TaskPatch => ({
-      ...before,
-      claimedAt: owned ? at : null,
-      blockedAt: before.status === "blocked" ? at : null,
-    });
-    const kind = before.status === "blocked" ? "blocked" : before.status ? "released" : "updated";
-    const author = { by: claim.by, intent: "the waiting worker had gone" };
-    return { task: changeTask({ ...context, task, kind, author, patch }) };
-  },
-});
+/** Refuses a task that the caller may not have. */
+function moveToClaim(
+  options: Context & { task: Task; by?: string; force?: boolean; takeOver?: boolean },
+): MoveName {
+  const { task, by, force, takeOver } = options;
+  const owned = task.status !== "pending" && task.claimedBy !== null && task.claimedBy !== by;
+  if (takeOver && MOVES.takeOver.from.includes(task.status)) return "takeOver";
+  if (!owned && !force && STATES[task.status].held) refuseIfHeldElsewhere(options);
+  const isForcedFrom = force && task.status === "claimed" && isAnothers(options);
+  const move = !owned && (task.gone || isForcedFrom) ? "resume" : "claim";
+  if (owned || !MOVES[move].from.includes(task.status)) throw wrongState({ move, task });
+  if (!force && move === "claim") refuseUnlessFree(options);
+  return move;
+}
 
 function refuseUnlessFree(options: Context & { task: Task; by?: string }): void {
   const { task, by } = options;

@@ -7,7 +7,7 @@ import { time } from "../../input/time";
 import type { Ref } from "../../input/values";
 import * as values from "../../input/values";
 import { ascending, unique } from "../../lib/collections";
-import type { Task } from "../../model";
+import type { Overlap, Task } from "../../model";
 import { type Author, diff } from "../events/record";
 import { findTaskRow } from "../find";
 import { type Context, defineOperation } from "../operation";
@@ -15,7 +15,7 @@ import { changeTask, type TaskPatch } from "./change";
 import { refuseCycle } from "./cycles";
 import { insertTask, newTaskRow } from "./insert";
 import { childIds, storeLinks } from "./links";
-import { type Overlap, occupies, overlapsOf } from "./overlaps";
+import { occupies, overlapsOf } from "./overlaps";
 import { readinessEvent, readinessOf, refreshReadiness } from "./readiness";
 import { findTask, taskId } from "./rows";
 

@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, or, type SQL } from "drizzle-orm";
+import { and, eq, inArray, or, type SQL, sql } from "drizzle-orm";
 import type { Selection } from "../../db/queries";
 import { isActive, isReady, tasks } from "../../db/schema/tasks";
 import { invalid } from "../../errors";
@@ -46,8 +46,8 @@ export const listTasks = defineListing({
   input: {
     ...taskFilters,
     order: optional(
-      choice(["oldest", "priority", "finished"]),
-      "finished puts the latest to be done first (default oldest)",
+      choice(["oldest", "priority", "ready", "finished"]),
+      "ready puts ready tasks first, by priority, and finished the latest to be done (default oldest)",
     ),
     ...momentaryFilters,
     limit: optional(values.count, "At most this many"),
@@ -55,11 +55,14 @@ export const listTasks = defineListing({
   },
   choose({ input, ...context }): Selection {
     const where = matchingTasks({ ...context, filters: input });
-    const closedAt = input.status?.join() === "cancelled" ? tasks.cancelledAt : tasks.doneAt;
-    const orderBy = input.order === "finished" ? desc(closedAt) : ordering(input.order);
+    const orderBy = input.order === "finished" ? latestClosed(input.status?.join()) : ordering(input.order);
     return { where, orderBy, limit: input.limit, offset: input.offset };
   },
 });
+
+export function latestClosed(status?: string): SQL {
+  return sql`${status === "cancelled" ? tasks.cancelledAt : tasks.doneAt} desc, ${tasks.id} desc`;
+}
 
 function visibleStatuses(filters: TaskFilters): readonly Status[] {
   if (filters.all && filters.status)

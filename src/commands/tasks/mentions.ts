@@ -1,6 +1,6 @@
 import { unique } from "../../lib/collections";
 
-const TASK_MENTION = /(?<![\p{L}\p{N}_&#])#([1-9]\d{0,14})(?![\p{L}\p{N}_]|\.\d)/gu;
+export const TASK_MENTION = /(?<![\p{L}\p{N}_&#])#([1-9]\d{0,14})(?![\p{L}\p{N}_]|\.\d)/gu;
 /** A forge's own numbers: a squash merge's trailing "(#12)", also when reverted, and a merge's subject. */
 const PULL_REQUEST = /(\s*\(#\d+\)"?)+\s*$|^Merge pull request #\d+/g;
 

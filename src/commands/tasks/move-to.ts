@@ -30,11 +30,14 @@ export const MOVE_OPERATIONS: Record<MoveName, Operation<Fields, Moved>> = {
   sendBack: reopenTask,
   cancel: cancelTask,
   reopen: reopenTask,
+  takeOver: claimTask,
 };
 
 /** In lower case, with no spaces or dashes. */
 export const OTHER_STATUS_NAMES: Record<string, Status> = {
-  ...Object.fromEntries(MOVE_NAMES.map((move) => [move.toLowerCase(), MOVES[move].to])),
+  ...Object.fromEntries(
+    MOVE_NAMES.filter((move) => move !== "takeOver").map((move) => [move.toLowerCase(), MOVES[move].to]),
+  ),
   backlog: "pending",
   todo: "pending",
   inprogress: "claimed",

@@ -5,7 +5,7 @@ import { among, type Db } from "../../db/queries";
 import { hasPaths, tasks } from "../../db/schema/tasks";
 import { addTo } from "../../lib/collections";
 import { PathIndex, plainOverlaps } from "../../lib/path-overlap";
-import { HELD_STATUSES, STATES, type Task } from "../../model";
+import { HELD_STATUSES, type Overlap, STATES, type Task } from "../../model";
 import type { Context } from "../operation";
 import { type SessionState, sessionStates } from "../sessions";
 import { taskColumns } from "./rows";
@@ -15,10 +15,6 @@ export type Holder = Pick<Task, "claimedBy" | "session">;
 /** A task whose paths count. */
 export type Occupant = Holder & Pick<Task, "id" | "title" | "status" | "paths">;
 
-/** Another's task, with those of its paths that are in the way. */
-export type Overlap = Omit<Occupant, "session">;
-
-const NAMED_PATHS = 3;
 const FEW_PATHS = 10;
 
 export function occupies({ status, claimedBy }: Pick<Task, "status" | "claimedBy">): boolean {
@@ -113,10 +109,4 @@ function mayTouch(path: string): SQL | undefined {
     among(tasks.paths, equalTo),
     and(sql`instr(paths, ',')`, isListed),
   );
-}
-
-/** Such as "#3 (codex) in src/auth". */
-export function describeOverlap({ id, claimedBy, paths }: Overlap): string {
-  const rest = paths.length > NAMED_PATHS ? ` +${paths.length - NAMED_PATHS}` : "";
-  return `#${id} (${claimedBy ?? "no name"}) in ${paths.slice(0, NAMED_PATHS).join(", ")}${rest}`;
 }

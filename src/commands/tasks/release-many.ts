@@ -1,5 +1,6 @@
-import type { SQL } from "drizzle-orm";
-import { required } from "../../input/fields";
+import { and, eq, type SQL } from "drizzle-orm";
+import { tasks } from "../../db/schema/tasks";
+import { optional, required } from "../../input/fields";
 import { duration, timeBefore } from "../../input/time";
 import * as values from "../../input/values";
 import type { Task } from "../../model";
@@ -26,9 +27,11 @@ export const releaseGone = defineOperation({
   summary: "Return the claims of sessions that have ended to pending",
   writes: true,
   policy: "release",
-  input: { note, ...values.author },
-  run: ({ input, ...context }) =>
-    releaseAll({ ...context, input, text: "Its session had ended.", where: goneClaims(context) }),
+  input: { claimedBy: optional(values.name, "Only this name's"), note, ...values.author },
+  run({ input: { claimedBy, ...input }, ...context }): { tasks: Task[] } {
+    const where = and(goneClaims(context), claimedBy ? eq(tasks.claimedBy, claimedBy) : undefined);
+    return releaseAll({ ...context, input, text: "Its session had ended.", where });
+  },
 });
 
 function releaseAll(options: Context & { where: SQL | undefined; input: MoveInput; text: string }): {

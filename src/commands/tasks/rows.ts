@@ -1,6 +1,6 @@
 import { and, eq, getTableColumns, inArray, lte, type SQL, sql } from "drizzle-orm";
 import { among, narrow, type Selection } from "../../db/queries";
-import { isActive, tasks, urgency } from "../../db/schema/tasks";
+import { isActive, isReady, tasks, urgency } from "../../db/schema/tasks";
 import { required } from "../../input/fields";
 import { timeBefore } from "../../input/time";
 import { type Ref, ref } from "../../input/values";
@@ -31,7 +31,8 @@ export function findTask(options: Context & { id: Ref }): Task {
   return taskReader(options)(findTaskRow(options));
 }
 
-export function ordering(order: "oldest" | "priority" = "oldest"): SQL | undefined {
+export function ordering(order: "oldest" | "priority" | "ready" = "oldest"): SQL | undefined {
+  if (order === "ready") return sql`not (${isReady}), ${urgency}, ${tasks.id}`;
   return order === "priority" ? sql`${urgency}, ${tasks.id}` : undefined;
 }
 

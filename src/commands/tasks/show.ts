@@ -6,13 +6,13 @@ import { tasks } from "../../db/schema/tasks";
 import { optional } from "../../input/fields";
 import * as values from "../../input/values";
 import { byText } from "../../lib/collections";
-import type { Task } from "../../model";
+import type { Overlap, Task } from "../../model";
 import { newestActivity } from "../events/activity";
 import { selectMessages } from "../messages/rows";
 import { defineOperation } from "../operation";
 import { newestPage, offset, page } from "../paging";
 import { dependentIds } from "./links";
-import { type Overlap, overlapsOf } from "./overlaps";
+import { overlapsOf } from "./overlaps";
 import { findTask, selectTasks, taskId, tasksById } from "./rows";
 
 export interface TaskDetail {

@@ -68,7 +68,7 @@ export function tellOfMove(
 ): void {
   const { move, before, task, input } = options;
   const { tellsOwner, event, past } = MOVES[move];
-  if (task.status === before.status && task.note === before.note && task.session === before.session) return;
+  if ((["status", "note", "claimedBy", "session"] as const).every((key) => task[key] === before[key])) return;
   if (task.status !== before.status) resolvePassing({ ...options, by: input.by });
   const isOwnSession = before.session === options.caller.session?.id;
   const wasOverridden =
@@ -110,7 +110,7 @@ export function tellBlocked(options: Context & { blocker: Task; by?: string | nu
   return blocked.filter((task) => task.canGoOn);
 }
 
-function resolvePassing(options: Context & { task: Task; by?: string | null }): void {
+export function resolvePassing(options: Context & { task: Task; by?: string | null }): void {
   const where = and(
     eq(messages.taskId, options.task.id),
     isNull(messages.resolvedAt),

@@ -2,7 +2,7 @@ import { diff } from "../../commands/events/record";
 import { unique } from "../../lib/collections";
 import type { Kind, Row } from "../bundle";
 import type { History } from "./history";
-import { type Conflict, differs, HANDOFF_GROUPS, reconcile } from "./reconcile";
+import { type Conflict, differs, HANDOFF_GROUPS, inOrder, reconcile, valuesSetBy } from "./reconcile";
 
 /** How each other kind of record merges. It returns the row to store, or `twin` itself if that stands. */
 export type Merger<K extends Kind> = (row: Row<K>, twin: Row<K> | undefined, history: History) => Row<K>;
@@ -23,7 +23,7 @@ export const mergeMessage: Merger<"messages"> = (message, twin, history) => {
     return message;
   }
   history.report("messages", twin, twin.createdAt, rewordings("body", twin.body, message.body));
-  const [resolvedAt = null] = [twin.resolvedAt, message.resolvedAt].filter(Boolean).sort();
+  const resolvedAt = resolvedAtOfBoth(twin, message, history);
   const readBy = unique([...twin.readBy, ...message.readBy]).sort();
   const merged = {
     ...twin,
@@ -80,6 +80,15 @@ export const mergeCommit: Merger<"commits"> = (commit, twin, history) => {
     history.explain(commit.uid, { kind: "committed", at, taskId, text });
   return twin ?? commit;
 };
+
+/** The first to resolve it counts, unless it has been reopened. Then the latest change does. */
+function resolvedAtOfBoth(twin: Row<"messages">, message: Row<"messages">, history: History): string | null {
+  if (twin.resolvedAt === message.resolvedAt) return twin.resolvedAt;
+  const events = inOrder([...history.local("messageId", twin.id), ...history.incoming("messageId", twin.id)]);
+  if (!events.some(({ kind }) => kind === "unresolved"))
+    return [twin.resolvedAt, message.resolvedAt].filter(Boolean).sort()[0] ?? null;
+  return events.map(valuesSetBy).findLast((values) => "resolvedAt" in values)?.resolvedAt as string | null;
+}
 
 /** No command edits what was said, so a text that differs was edited in the file, and the queue's stands. */
 function rewordings(field: string, local: string, incoming: string): Conflict[] {

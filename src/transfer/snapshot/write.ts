@@ -46,7 +46,7 @@ function usesPlanning(db: Db): boolean {
   const signs = {
     tasks: planned,
     messages: isNotNull(messages.taskId),
-    events: inArray(events.kind, ["submitted", "sent-back", "cancelled"]),
+    events: inArray(events.kind, ["submitted", "sent-back", "cancelled", "unresolved"]),
   };
   return keysOf(signs).some((kind) => rowsOf(db, kind, { where: signs[kind], limit: 1 }).length > 0);
 }

@@ -1,0 +1,57 @@
+import type { VNode } from "preact";
+import type { Inbox } from "../../commands/inbox/inbox";
+import { clip } from "../../lib/clip";
+import type { MoveName, Task } from "../../model";
+import { useBoard } from "./board";
+import { Tags } from "./card";
+import { Moves } from "./detail";
+import { Button } from "./forms";
+import { MessageList } from "./messages";
+import { movesOf } from "./moves";
+import { Markdown, More, TaskLink } from "./text";
+
+const NOTE_TEXT = 600;
+
+export function InboxPanel({ inbox, showMore }: { inbox?: Inbox; showMore: () => void }): VNode | null {
+  const { name, askName } = useBoard();
+  if (!name)
+    return (
+      <p class="empty">
+        Reviews, questions and mentions wait for you here.{" "}
+        <Button class="plain" onClick={() => askName().catch(() => {})}>
+          Give your name
+        </Button>{" "}
+        to see them.
+      </p>
+    );
+  if (!inbox) return null;
+  if (inbox.total === 0) return <p class="empty">Nothing waits for you.</p>;
+  const entries = (heading: string, tasks: readonly Task[], offered: readonly MoveName[]): VNode | false =>
+    tasks.length > 0 && (
+      <section aria-label={heading}>
+        <h3>{heading}</h3>
+        <ol class="entries">
+          {tasks.map((task) => (
+            <li key={task.id}>
+              <TaskLink id={task.id}>
+                #{task.id} {task.title}
+              </TaskLink>
+              <Tags card={task} />
+              <Markdown text={task.note && clip(task.note, NOTE_TEXT)} />
+              <Moves task={task} moves={movesOf(task, name).filter((move) => offered.includes(move))} />
+            </li>
+          ))}
+        </ol>
+      </section>
+    );
+  return (
+    <>
+      {entries("To review", inbox.review, ["accept", "sendBack"])}
+      {entries("Waiting for an answer", inbox.blocked, ["claim", "release"])}
+      {entries("Meant for you", inbox.assigned, ["claim"])}
+      {inbox.messages.length > 0 && <h3>Mentions</h3>}
+      <MessageList messages={inbox.messages} />
+      <More when={inbox.more} onClick={showMore} />
+    </>
+  );
+}

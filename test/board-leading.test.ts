@@ -1,0 +1,289 @@
+import { afterAll, expect, test } from "bun:test";
+import axe from "axe-core";
+import { launchChromium } from "../scripts/browser";
+import { seededRandom } from "../scripts/random";
+import { openBoard, startBoard, taskOf } from "./support/board";
+import { eventually, project } from "./support/project";
+
+const browser = await launchChromium();
+afterAll(() => browser.close());
+
+const open = (p, ...flags) => openBoard(browser, p, "--by", "andrew", ...flags);
+const kinds = (p, id) => p.json("show", `${id}`).history.map(({ kind }) => kind);
+
+function withTasks(...titles) {
+  const p = project();
+  for (const title of titles) p.ok("add", title);
+  return p;
+}
+
+function imported(records) {
+  const p = project();
+  p.ok("snapshot", "import", "--file", p.write("in.json", JSON.stringify({ version: 2, ...records })));
+  return p;
+}
+
+test("keys typed after a comment, or after an agent's write, move no card", async () => {
+  const p = withTasks("a", "b");
+  const { page, card, button } = await open(p);
+  await card(1).click();
+  await page.getByLabel("New comment").fill("first");
+  await button("Comment").click();
+  await page.locator(".detail .markdown").getByText("first").waitFor();
+  await page.keyboard.type("deploy");
+  expect(await page.getByLabel("New comment").inputValue()).toBe("deploy");
+  await page.locator(".detail h2").click();
+  p.ok("claim", "2", "--by", "codex");
+  await card(2, "claimed").waitFor();
+  await page.keyboard.press("d");
+  await page.keyboard.press("Escape");
+  await card(2).getByRole("button").focus();
+  p.ok("done", "2", "--by", "codex");
+  await card(2, "done").waitFor();
+  await page.keyboard.press("r");
+  p.ok("add", "c");
+  await card(3).waitFor();
+  expect([kinds(p, 1), kinds(p, 2)]).toEqual([
+    ["added", "commented"],
+    ["added", "claimed", "done"],
+  ]);
+});
+
+test("an override is confirmed, and is refused once the claim has changed hands", async () => {
+  const p = withTasks("a");
+  p.ok("claim", "--by", "codex");
+  const { page, card, column, button } = await open(p);
+  await card(1).dragTo(column("pending"));
+  await page.getByText("#1 is codex's claim.").waitFor();
+  p.ok("claim", "1", "--take-over", "--by", "claude");
+  await button("Do it anyway").click();
+  await page.getByRole("dialog").getByRole("alert").waitFor();
+  expect(taskOf(p, 1)).toMatchObject({ status: "claimed", claimedBy: "claude" });
+});
+
+test("the name is asked for once, a task that waits is confirmed, and a take-over can be undone", async () => {
+  const p = withTasks("a");
+  p.ok("add", "b", "--after", "1");
+  p.ok("claim", "--by", "codex");
+  const { page, card, column, button } = await openBoard(browser, p);
+  await card(2).dragTo(column("done"));
+  await page.getByLabel("Your name").fill("ana");
+  await button("Continue").click();
+  await page.getByText("#2 still waits for #1.").waitFor();
+  await button("Discard").click();
+  await page.reload();
+  await card(1).click();
+  await button("Take over").click();
+  await button("Do it anyway").click();
+  await card(1).getByText("@ana").waitFor();
+  await button("Undo").click();
+  await card(1).getByText("@codex").waitFor();
+  expect(p.json("list").tasks).toMatchObject([
+    { status: "claimed", claimedBy: "codex" },
+    { status: "pending" },
+  ]);
+});
+
+test("undo is refused once somebody else has written to the task", async () => {
+  const p = withTasks("a");
+  const { page, card, column, button } = await open(p);
+  await card(1).dragTo(column("done"));
+  await card(1, "done").waitFor();
+  p.ok("reopen", "1");
+  p.ok("claim", "--by", "codex");
+  await button("Undo").click();
+  await page.getByText("cannot be undone").waitFor();
+  expect(taskOf(p, 1).claimedBy).toBe("codex");
+});
+
+test("a double click resolves one message, and undo opens it again", async () => {
+  const p = project();
+  for (const body of ["one", "two"]) p.ok("message", "add", body, "--by", "codex");
+  const { page, button } = await open(p);
+  const left = () => p.json("message", "list").messages.map(({ body }) => body);
+  await page.getByRole("tab", { name: "Messages" }).click();
+  await button("Resolve").first().dblclick({ delay: 120 });
+  await page.getByText("Resolved message #2").waitFor();
+  expect(left()).toEqual(["one"]);
+  await button("Undo").click();
+  await page.getByText("is open again").waitFor();
+  expect(left()).toEqual(["one", "two"]);
+});
+
+test("saving does not overwrite a note that an agent changed meanwhile", async () => {
+  const p = withTasks("a");
+  const { page, card, button } = await open(p);
+  await card(1).click();
+  await button("Edit").click();
+  await page.getByLabel("Note").fill("mine");
+  p.ok("update", "1", "--note", "theirs", "--by", "codex");
+  await button("Save").click();
+  await page.getByRole("dialog").getByRole("alert").waitFor();
+  expect(taskOf(p, 1).note).toBe("theirs");
+  expect(await page.getByLabel("Note").inputValue()).toBe("mine");
+});
+
+test("a draft survives Escape, a reload and a restart on a new port", async () => {
+  const p = project();
+  const { page, board, button } = await open(p);
+  const draft = async () => {
+    await button("Add task").click();
+    return page.getByLabel("Title").inputValue();
+  };
+  await draft();
+  await page.getByLabel("Title").fill("half a thought");
+  await page.keyboard.press("Escape");
+  expect(await draft()).toBe("half a thought");
+  await page.reload();
+  expect(await draft()).toBe("half a thought");
+  const headers = { authorization: `Bearer ${board.url.hash.slice(1)}` };
+  await eventually(async () =>
+    expect(await (await fetch(`${board.url.origin}/session`, { headers })).text()).toContain("a thought"),
+  );
+  await board.kill("SIGTERM");
+  await page.getByText("open the address that").waitFor();
+  await page.goto((await startBoard(p, "--no-open")).url.href);
+  expect(await draft()).toBe("half a thought");
+});
+
+test("a suspended board is not called live, and its warning ends with the outage", async () => {
+  const { page, board } = await open(project());
+  board.child.kill("SIGSTOP");
+  await page.getByText("Disconnected").waitFor({ timeout: 20_000 });
+  board.child.kill("SIGCONT");
+  await page.getByText("Live", { exact: true }).waitFor();
+  expect(await page.getByRole("alert").count()).toBe(0);
+});
+
+test("for seeded random filters on thousands of tasks, the cards and counts are the CLI's", async () => {
+  const random = seededRandom(7);
+  const pick = (choices) => choices[Math.floor(random() * choices.length)];
+  const [names, words] = [
+    ["ana", "team/bo"],
+    ["mail", "merge", "parser", "café"],
+  ];
+  const states = ["pending", "claimed", "blocked", "done"];
+  const tasks = Array.from({ length: 3000 }, (_, index) => {
+    const status = pick(states);
+    return {
+      ...{ id: index + 1, status, title: pick(words), description: pick(words), createdAt: "2026-01-01" },
+      ...{ labels: [pick(["a", "b"]), pick(["c", "d"])], priority: pick(["low", "normal", "urgent"]) },
+      ...{ claimedBy: status === "pending" ? null : pick(names), assignee: pick([null, ...names]) },
+      ...(index > 3 && { parent: pick([null, 1, 2]), after: pick([[], [3], [4]]) }),
+    };
+  });
+  const p = imported({ tasks });
+  const { page, board, column } = await open(p);
+  const filters = {
+    label: ["--label", ["a", "a,c"]],
+    claimedBy: ["--claimed-by", ["@ana", "team/bo"]],
+    assignee: ["--for", names],
+    priority: ["--priority", ["low", "urgent"]],
+    parent: ["--parent", ["1", "2"]],
+  };
+  for (let round = 0; round < 10; round++) {
+    const chosen = Object.entries(filters)
+      .filter(() => random() < 0.35)
+      .map(([key, [flag, values]]) => ({ key, flag, value: pick(values) }));
+    const text = pick([null, ...words]);
+    const flags = chosen.flatMap(({ flag, value }) => [flag, value]);
+    const expected = p.json(
+      ...(text ? ["search", text, "--limit", "5000"] : ["list", "--all"]),
+      ...flags,
+    ).tasks;
+    const address = new URL(board.url);
+    address.search = new URLSearchParams(chosen.map(({ key, value }) => [key, value])).toString();
+    if (text) address.searchParams.set("text", text);
+    await page.goto(address.href);
+    for (const status of states) {
+      const ids = expected.filter((task) => task.status === status).map(({ id }) => id);
+      expect(await column(status).locator(".count").innerText()).toBe(ids.length.toLocaleString("en"));
+      const shown = await column(status)
+        .locator("[data-id]")
+        .evaluateAll((cards) => cards.map((card) => Number(card.dataset.id)));
+      expect(shown.length).toBe(Math.min(30, ids.length));
+      expect(ids).toEqual(expect.arrayContaining(shown));
+    }
+  }
+});
+
+test("pending starts with what is ready and urgent, and a filter is kept in the address", async () => {
+  const p = withTasks("plain");
+  p.ok("add", "waits", "--after", "1", "--priority", "urgent");
+  p.ok("add", "urgent", "--priority", "urgent");
+  const { page, shown } = await open(p);
+  await eventually(async () => expect(await shown()).toBe("3,1,2"));
+  await page.getByLabel("Ready").check();
+  await page.reload();
+  await eventually(async () => expect(await shown()).toBe("3,1"));
+});
+
+test("an old mention stays in the inbox and the badge counts every unread message", async () => {
+  const messages = Array.from({ length: 260 }, (_, index) => ({
+    ...{ id: index + 1, by: "codex", createdAt: "2026-01-01" },
+    ...(index === 0 ? { body: "@andrew the oldest", mentions: ["andrew"] } : { body: "chatter" }),
+  }));
+  const p = imported({ tasks: [], messages });
+  const { page } = await open(p);
+  await page.getByText("the oldest").waitFor();
+  const { unread } = p.json("status", "--by", "andrew");
+  expect(unread).toBe(260);
+  await page.getByRole("tab", { name: `Messages ${unread}` }).waitFor();
+  await eventually(async () => expect(await page.title()).toBe("(1) Pigeon"));
+});
+
+test("Markdown renders without HTML, images or other schemes, and #2 opens that task", async () => {
+  const p = project();
+  const text = "|a|\n|-|\n|b|\n\n- `c`\n\n<i>raw</i> ![x](http://127.0.0.1:1/x.png) [y](mailto:a@b.c) see #2";
+  p.ok("add", "a", "--description", text);
+  p.ok("add", "b");
+  const { page, card } = await open(p);
+  await card(1).click();
+  const body = page.locator(".detail .markdown").first();
+  await body.getByText("<i>raw</i>").waitFor();
+  const count = (selector) => body.locator(selector).count();
+  expect([await count("td, li code"), await count("i, img, a:not([href^=http])")]).toEqual([2, 0]);
+  await body.getByRole("button", { name: "#2" }).click();
+  await page.getByRole("complementary", { name: "Task 2" }).waitFor();
+});
+
+test("a review is judged from the inbox, every handoff and decision can be read, and axe finds nothing serious", async () => {
+  const p = withTasks("a");
+  p.ok("plan", "1", "--accept", "the criterion");
+  p.ok("claim", "--by", "codex");
+  p.git("commit", "--allow-empty", "-m", "The commit for #1");
+  p.ok("submit", "1", "--by", "codex");
+  for (const by of ["codex", "claude"]) p.ok("handoff", "save", "--summary", `left by ${by}`, "--by", by);
+  p.ok("decision", "add", "Keep **one** file");
+  p.sh("seq 60 | pigeon add --file -");
+  const { page, card, button } = await open(p);
+  const audit = async () => {
+    await page.evaluate(axe.source);
+    for (const colorScheme of ["light", "dark"]) {
+      await page.emulateMedia({ colorScheme });
+      const { violations } = await page.evaluate("axe.run({ resultTypes: ['violations'] })");
+      const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
+      expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+    }
+  };
+  await button("Send back").click();
+  for (const text of ["the criterion", "The commit for #1"])
+    await page.getByRole("dialog").getByText(text).waitFor();
+  await audit();
+  await page.getByLabel("What must change?").fill("add a test");
+  await page.keyboard.press("Control+Enter");
+  await card(1, "claimed").click();
+  await page.getByLabel("the criterion").click();
+  await eventually(() => p.ok("show", "1").includes("[x]"));
+  await audit();
+  for (const [name, ...texts] of [
+    ["Agents", "left by codex", "left by claude"],
+    ["Decisions", "Keep one file"],
+  ]) {
+    await page.getByRole("tab", { name }).click();
+    for (const text of texts) await page.getByRole("tabpanel").getByText(text).waitFor();
+  }
+  await page.getByRole("tab", { name: "Activity" }).click();
+  await page.getByRole("tabpanel").getByRole("button", { name: "more" }).click();
+  await page.getByRole("tabpanel").getByText("submitted").waitFor();
+});
