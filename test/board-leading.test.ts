@@ -1,9 +1,11 @@
-import { afterAll, expect, test } from "bun:test";
+import { afterAll, expect, setDefaultTimeout, test } from "bun:test";
 import axe from "axe-core";
 import { launchChromium } from "../scripts/browser";
 import { seededRandom } from "../scripts/random";
 import { openBoard, startBoard, taskOf } from "./support/board";
-import { eventually, project } from "./support/project";
+import { eventually, project, TIMEOUT_MS } from "./support/project";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 const browser = await launchChromium();
 afterAll(() => browser.close());

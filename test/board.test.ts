@@ -1,10 +1,12 @@
-import { afterAll, expect, test } from "bun:test";
+import { afterAll, expect, setDefaultTimeout, test } from "bun:test";
 import { chmodSync, readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { launchChromium } from "../scripts/browser";
 import { openBoard, startBoard, taskOf } from "./support/board";
-import { eventually, project } from "./support/project";
+import { eventually, project, TIMEOUT_MS } from "./support/project";
 import { serving, TOKEN } from "./support/server";
+
+setDefaultTimeout(TIMEOUT_MS);
 
 const browser = await launchChromium();
 afterAll(() => browser.close());

@@ -5,7 +5,13 @@ import { linkCommits } from "../src/commands/commits/commits";
 import { addDecision } from "../src/commands/decisions/decisions";
 import { briefMe } from "../src/commands/handoffs/brief";
 import { deleteHandoff, editHandoff, storeHandoff } from "../src/commands/handoffs/handoffs";
-import { ackMessage, addMessage, replyToMessage, resolveMessage } from "../src/commands/messages/messages";
+import {
+  ackMessage,
+  addMessage,
+  reopenMessage,
+  replyToMessage,
+  resolveMessage,
+} from "../src/commands/messages/messages";
 import { findDrift } from "../src/commands/queue/derived";
 import { cancelTask } from "../src/commands/tasks/cancel";
 import { claimTask } from "../src/commands/tasks/claims";
@@ -125,6 +131,7 @@ const steps = fc.array(
     step(replyToMessage, { id, body: text }),
     step(ackMessage, { id, by }),
     step(resolveMessage, { id }),
+    step(reopenMessage, { id }),
     step(markAnnounced, { ids: id, name: by }),
     step(storeHandoff, { summary: text, by, nextSteps: text }),
     step(editHandoff, { id, summary: text, findings: text }, ["id"]),

@@ -260,7 +260,7 @@ test("a task is added, edited, assigned, commented on, blocked, submitted and ca
     await m.press(key, mode);
     await m.press(`${text}\r`, outcome);
   };
-  await answer("+", "ADD", "first", "Added #1");
+  await answer("+", "Title ›", "first", "Added #1");
   await answer("E", "Title › first", " draft", "Updated #1");
   await answer("@", "For ›", "andrew", "1 in inbox");
   await answer("o", "COMMENT", "a thought", "Commented on #1");
