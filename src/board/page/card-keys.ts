@@ -1,7 +1,7 @@
 /** The keys of a focused card. The focus follows a card only through a move that these keys made. */
 
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { TaskColumn } from "../../commands/search/columns";
+import type { TaskColumn } from "../../commands/changes/columns";
 import { MOVES, STATES, type Status, type Task } from "../../model";
 import { useBoard } from "./board";
 import { movesOf } from "./moves";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
-import type { TaskColumn } from "../../commands/search/columns";
+import type { TaskColumn } from "../../commands/changes/columns";
 import { type Counts, MOVES, moveBetween, STATUSES, type Status, type Task } from "../../model";
 import type { Address } from "./address";
 import { useBoard } from "./board";

@@ -7,11 +7,11 @@ import { recordFrom } from "../../lib/collections";
 import { type Counts, STATES, STATUSES, type Status, statusesInUse, type Task } from "../../model";
 import { defineOperation } from "../operation";
 import { countTasks } from "../queue/status";
+import { wordsOf } from "../search/search";
+import { TASKS } from "../search/sources";
+import { matchingIds, updateIndex } from "../search/text-index";
 import { latestClosed, matchingTasks, momentaryFilters, taskFilters } from "../tasks/list";
 import { ordering, selectTasks } from "../tasks/rows";
-import { wordsOf } from "./search";
-import { TASKS } from "./sources";
-import { matchingIds, updateIndex } from "./text-index";
 
 /** A page of the tasks in one state, without their long texts. `total` counts all that pass the filters. */
 export interface TaskColumn {
