@@ -93,6 +93,14 @@ export function reached(status: Status, at: string): Partial<Record<NonNullable<
   return since ? { [since]: at } : {};
 }
 
+/** Tests for a message that only says that one of these tasks is blocked. */
+export function noticesOf(
+  blocked: readonly Task[],
+): (message: { notice: Notice | null; taskId: number | null }) => boolean {
+  const ids = new Set<number | null>(blocked.map(({ id }) => id));
+  return ({ notice, taskId }) => notice === "blocked" && ids.has(taskId);
+}
+
 export const PRIORITIES = ["low", "normal", "high", "urgent"] as const;
 
 export type Priority = (typeof PRIORITIES)[number];

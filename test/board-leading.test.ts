@@ -236,13 +236,15 @@ test("an old mention stays in the inbox and the badge counts every unread messag
 
 test("Markdown renders without HTML, images or other schemes, and #2 opens that task", async () => {
   const p = project();
-  const text = "|a|\n|-|\n|b|\n\n- `c`\n\n<i>raw</i> ![x](http://127.0.0.1:1/x.png) [y](mailto:a@b.c) see #2";
+  const text =
+    "|a|\n|-|\n|b|\n\n- `c`\n\n<i>raw</i> ![x](http://127.0.0.1:1/x.png) [y](mailto:a@b.c) see #2 src/**/*.ts and lib/**/*.js __init__.py";
   p.ok("add", "a", "--description", text);
   p.ok("add", "b");
   const { page, card } = await open(p);
   await card(1).click();
   const body = page.locator(".detail .markdown").first();
   await body.getByText("<i>raw</i>").waitFor();
+  expect(await body.innerText()).toContain("src/**/*.ts and lib/**/*.js __init__.py");
   const count = (selector) => body.locator(selector).count();
   expect([await count("td, li code"), await count("i, img, a:not([href^=http])")]).toEqual([2, 0]);
   await body.getByRole("button", { name: "#2" }).click();
@@ -288,4 +290,23 @@ test("a review is judged from the inbox, every handoff and decision can be read,
   await page.getByRole("tab", { name: "Activity" }).click();
   await page.getByRole("tabpanel").getByRole("button", { name: "more" }).click();
   await page.getByRole("tabpanel").getByText("submitted").waitFor();
+});
+
+test("a field that the project requires is asked for, and undoing a resolve does not ask the name again", async () => {
+  const p = withTasks("a");
+  p.ok("plan", "1", "--step", "the step");
+  p.ok("message", "add", "hello", "--by", "codex");
+  p.ok("config", "--require", "plan.intent");
+  const { page, card, button } = await openBoard(browser, p);
+  await page.getByRole("tab", { name: "Messages" }).click();
+  await button("Resolve").click();
+  await page.getByLabel("Your name").fill("ana");
+  await button("Continue").click();
+  await button("Undo").click();
+  await page.getByText("is open again").waitFor();
+  await card(1).click();
+  await page.getByLabel("the step").click();
+  await page.getByLabel("Why (intent)").fill("checked it");
+  await button("Continue").click();
+  await card(1).getByText("1/1 steps").waitFor();
 });

@@ -113,10 +113,15 @@ test("any command line is parsed or refused with a message", async () => {
 
 test("any keys at any size leave the monitor a frame that fits and holds no control character", async () => {
   const queue = sampleQueue();
-  const data = { ...queue.call(queueStatus), ...queue.call(listTasks), ...queue.call(listMessages) };
+  const data = {
+    ...queue.call(queueStatus),
+    ...queue.call(listTasks),
+    ...queue.call(listMessages),
+    agents: [],
+  };
   const unit = fc.oneof(
     fc.constantFrom(
-      ..."jkgGnehltms/p\t\r\x7f\x17語🐦",
+      ..."jkgGnehltmsiw+oyubE[]1U/p\t\r\x7f\x17語🐦",
       "\x1b",
       "\x1b[D",
       "\x1b[6~",

@@ -143,7 +143,8 @@ test("the inbox holds all that waits for a name, each with a command that works"
   p.ok("update", "7", "--after", "1");
   p.ok("message", "add", "look", "--to", me);
   p.ok("message", "add", "to nobody");
-  const { more, ...lists } = p.json("inbox", "--by", me);
+  const { more, total, ...lists } = p.json("inbox", "--by", me);
+  expect(total).toBe(6);
   expect(Object.values(lists).map(ids)).toEqual([[1], [3, 4], [8, 7], [2]]);
   expect([more, p.json("inbox", "--by", me, "--limit", "1").more]).toEqual([false, true]);
   const text = p.ok("inbox", "--by", me);

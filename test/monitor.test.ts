@@ -300,7 +300,7 @@ test("an answer lands on the task as it was seen, and is kept when that has chan
   const m = await monitorOf(p);
   await m.press("N", "Note ›");
   p.ok("update", "1", "--note", "the agent's");
-  await m.press("mine\r", "has changed since you saw it");
+  await m.press("mine\r", "replaces the new note: the agent's");
   expect(p.json("show", "1").task.note).toBe("the agent's");
   await m.press("\r", "Updated #1");
   await m.press("x", "CANCEL #1");
@@ -328,4 +328,31 @@ test("steps are ticked, parents and children followed, and a gone agent's claims
   await m.press("w", /Agents 1\/1.*claude +gone.*#2 the child/s);
   await m.press("r", "Released #2");
   expect(statuses(p)).toEqual(["pending", "pending"]);
+});
+
+test("a refused edit shows the note that it would replace, and a prompt names the claim that it overrides", async () => {
+  const p = await queueOf(1);
+  p.ok("claim", "--by", "codex");
+  const m = await monitorOf(p, [], SMALL);
+  await m.press("y", "#1 is not in review");
+  await m.press("N", "Note ›");
+  for (const note of ["theirs", "theirs again"]) {
+    p.ok("update", "1", "--note", note, "--by", "codex");
+    await m.press("x\r", `replaces the new note: ${note}`);
+    expect(p.json("show", "1").task.note).toBe(note);
+  }
+  await m.press("\r", "Updated #1");
+  await m.press("b", "#1 is codex's claim");
+});
+
+test("a new task is selected, and d on a review shows its criteria before anything is accepted", async () => {
+  const p = await queueOf(1);
+  p.ok("plan", "1", "--step", "one", "--step", "two", "--accept", "it flies");
+  for (const move of ["claim", "submit"]) p.ok(move, "1", "--by", "codex");
+  const m = await monitorOf(p, [], SMALL);
+  await m.press("d", "it flies");
+  await m.press("+", "Title ›");
+  await m.press("second\r", "Added #2");
+  await m.press("c", "Claimed #2");
+  expect(p.json("show", "1").task.status).toBe("review");
 });

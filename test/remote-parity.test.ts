@@ -140,7 +140,7 @@ test.each([[[]], [["--json"]]])(
       const { url } = await startBoard(p, "--no-open", "--by", "ana");
       const call = async (operation, input) => {
         const headers = { authorization: `Bearer ${url.hash.slice(1)}`, "content-type": "application/json" };
-        const request = { method: "POST", headers, body: JSON.stringify(input) };
+        const request = { method: "POST", headers, body: JSON.stringify({ input }) };
         return (await fetch(`${url.origin}/operations/${operation}`, request)).json();
       };
       const { id } = (await call("addTask", { title: "Undone" })).task;

@@ -19,7 +19,8 @@ import { undoMove } from "../commands/tasks/undo";
 import type { Message } from "../db/schema/messages";
 import type { Fields } from "../input/fields";
 import { TASK_FIELDS } from "../input/task-fields";
-import { idList, MOVES, type MoveName, planItems, type Task } from "../model";
+import { MOVES, type MoveName, planItems, type Task } from "../model";
+import { NOTE_QUESTIONS, outcomeOf, outcomeOfRelease, outcomeOfUndo } from "../output/move-words";
 
 export interface Write {
   type: "write";
@@ -28,7 +29,7 @@ export interface Write {
   /** The task as it was on the screen. The queue refuses if it has changed since. */
   seen?: Task;
   /** Says what happened, and gives the write that would undo it. */
-  report(result: never): { text: string; undo?: Write };
+  report(result: never): { text: string; undo?: Write; added?: number };
 }
 
 /** A field of a request, for the person to type. */
@@ -40,6 +41,8 @@ export interface Question {
   /** A blank answer leaves the field out, or clears it. Otherwise one is not taken. */
   blank?: "omits" | "clears";
   initial?: string;
+  /** The move that the answer will make. */
+  move?: MoveName;
   request: Write;
 }
 
@@ -52,14 +55,6 @@ interface TaskKey {
 
 /** With shift, these force the move. */
 export const FORCEABLE = ["claim", "done", "release"] as const;
-
-const REASONS: Partial<Record<MoveName, Pick<Question, "prompt" | "blank">>> = {
-  block: { prompt: "What is in the way?" },
-  submit: { prompt: "Note for the reviewer", blank: "omits" },
-  sendBack: { prompt: "What must change?" },
-  cancel: { prompt: "Why is it dropped?", blank: "omits" },
-  takeOver: { prompt: "Note", blank: "omits" },
-};
 
 const OFFERED = [...FORCEABLE, "block", "submit", "accept", "sendBack", "cancel", "takeOver"] as const;
 
@@ -87,7 +82,7 @@ export const TASK_KEYS: Record<string, TaskKey> = {
 
 export const ADD: Question = {
   ...asking("ADD", "Title", "title"),
-  request: request(addTask, {}, ({ task }) => ({ text: `Added #${task.id}.` })),
+  request: request(addTask, {}, ({ task }) => ({ text: `Added #${task.id}.`, added: task.id })),
 };
 
 export function moveAction(task: Task, move: MoveName, force?: true): Action {
@@ -96,22 +91,21 @@ export function moveAction(task: Task, move: MoveName, force?: true): Action {
   const [operation, input] = isOfReview
     ? [moveTask, { from: "review", to: MOVES[move].to }]
     : [MOVE_OPERATIONS[move], { force, ...(move === "takeOver" && { takeOver: true }) }];
-  const made = request(
-    operation as Operation<Fields, Moved>,
-    { ...input, id: task.id },
-    ({ task: moved, overrode, freed = [] }) => ({
-      text:
-        `${MOVES[move].past} #${task.id}${overrode ? `, which was ${overrode}'s claim` : ""}.` +
-        (freed.length > 0 ? ` Freed ${idList(freed.map(({ id }) => id))}.` : ""),
-      undo: request(undoMove, { id: task.id, movedAt: moved.updatedAt }, (undone) => ({
-        text: `#${task.id} is ${undone.task.status} again.`,
-      })),
-    }),
-  );
-  const reason = REASONS[move];
+  const made = request(operation as Operation<Fields, Moved>, { ...input, id: task.id }, (moved) => ({
+    text: outcomeOf(move, moved),
+    undo: request(undoMove, { id: task.id, movedAt: moved.task.updatedAt }, (undone) => ({
+      text: outcomeOfUndo(undone),
+    })),
+  }));
+  const reason = NOTE_QUESTIONS[move];
   const mode = `${MOVES[move].label.toUpperCase()} #${task.id}`;
   return reason
-    ? { ...asking(mode, reason.prompt, "note"), ...reason, request: { ...made, seen: task } }
+    ? {
+        ...asking(mode, reason.prompt, "note"),
+        move,
+        blank: reason.isRequired ? undefined : "omits",
+        request: { ...made, seen: task },
+      }
     : { ...made, seen: task };
 }
 
@@ -144,12 +138,7 @@ export function resolving({ id }: Message): Write {
 }
 
 export function releaseClaimsOf({ name }: Agent): Write {
-  return request(releaseGone, { claimedBy: name }, ({ tasks }) => ({
-    text:
-      tasks.length > 0
-        ? `Released ${idList(tasks.map(({ id }) => id))}.`
-        : `${name} has no claim whose session is gone.`,
-  }));
+  return request(releaseGone, { claimedBy: name }, ({ tasks }) => ({ text: outcomeOfRelease(name, tasks) }));
 }
 
 /** For a field that the project requires, and the request lacks. */

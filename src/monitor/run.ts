@@ -46,21 +46,34 @@ export async function runMonitor(options: {
     return data.cursor;
   };
 
+  // The client has already told of an outage, and `follow` catches up after it.
+  const catchUp = (): Promise<unknown> =>
+    refresh(true).catch((error: unknown) => isOutage(error) || Promise.reject(error));
   const write = async (request: Write): Promise<void> => {
     try {
       const { operation, input, seen } = request;
       const result = await session.call(operation, withoutUndefined(input), seen && seenOf(seen));
-      const { text, undo = null } = request.report(result as never);
+      const { text, undo = null, added } = request.report(result as never);
       state = withNotice({ ...state, undo }, text);
+      // The next key is meant for the new task.
+      if (added)
+        state = {
+          ...state,
+          pane: "tasks",
+          detail: null,
+          selection: { ...state.selection, tasks: { id: added, row: 0 } },
+        };
     } catch (error) {
-      state = refused(state, request, toFailure(error));
+      const failure = toFailure(error);
+      // The refusal is explained by the task as it now is.
+      if (failure.code === "conflict") await catchUp();
+      state = refused(state, request, failure);
     }
   };
   const perform = async (effect: Effect): Promise<void> => {
     if (effect.type === "quit") return stop.abort();
     if (effect.type === "write") await write(effect);
-    // The client has already told of an outage, and `follow` catches up after it.
-    await refresh(true).catch((error: unknown) => isOutage(error) || Promise.reject(error));
+    await catchUp();
     // The outcome is shown with the task as it now is, so that the next key lands on that.
     terminal.redraw();
   };

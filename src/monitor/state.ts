@@ -22,8 +22,6 @@ export type Detail =
 export interface Draft {
   question: Question | null;
   editor: Editor;
-  /** It has been sent once, and the task had changed. */
-  isRefused?: boolean;
 }
 
 export interface State {

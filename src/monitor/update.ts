@@ -2,6 +2,7 @@ import type { Message } from "../db/schema/messages";
 import type { Failure } from "../errors";
 import { keysOf, recordFrom } from "../lib/collections";
 import { MOVES, type Task } from "../model";
+import { warningsOf } from "../output/move-words";
 import {
   type Action,
   ADD,
@@ -82,6 +83,10 @@ const BASIC: Record<string, Binding> = {
       ],
     ]),
   ),
+  d: (state) =>
+    taskOnShow(state)?.status === "review"
+      ? accept(state)
+      : onTask(state, (task) => moveAction(task, "done")),
   r: (state) => {
     const agent = !state.detail && !state.page && selected(state, "agents");
     return agent
@@ -120,7 +125,8 @@ const BINDINGS: Record<string, Binding> = {
       (state) =>
         inDetail(state, "Press the step's number again to tick it.", (task) => tick(task, Number(digit))),
   ),
-  y: (state) => inDetail(state, "Press y again to accept it.", (task) => moveAction(task, "accept")),
+  y: ofReview(accept),
+  u: ofReview((state) => onTask(state, (task) => moveAction(task, "sendBack"))),
   "+": (state) => start(state, ADD),
   U: (state) =>
     state.undo ? start(state, state.undo) : { state: withNotice(state, "There is nothing to undo.") },
@@ -157,9 +163,20 @@ export function refused(
       ? "Take it over first, with T."
       : "Press the key with shift to override."
     : (hint ?? "");
-  const kept =
-    draft && !state.draft ? { ...state, draft: { ...draft, isRefused: code === "conflict" } } : state;
-  return withNotice(kept, `${message} ${advice}`, true);
+  if (!draft || state.draft) return withNotice(state, `${message} ${advice}`, true);
+  const [seen, now] = [request.seen, taskOnShow(state)];
+  // Once told that a task was edited or commented on, the person may go ahead. If it has moved, they must start again.
+  const isSamePlace =
+    now?.id === seen?.id && now?.status === seen?.status && now?.claimedBy === seen?.claimedBy;
+  if (code !== "conflict" || !draft.question || !seen || !now || !isSamePlace)
+    return withNotice({ ...state, draft }, `${message} ${advice}`, true);
+  const question = { ...draft.question, request: { ...draft.question.request, seen: now } };
+  const field = question.field as keyof Task;
+  const news =
+    now[field] === seen[field]
+      ? `${message} ${advice}`
+      : `Enter replaces the new ${field}: ${now[field] ?? "nothing"}`;
+  return withNotice({ ...state, draft: { ...draft, question } }, news, true);
 }
 
 /** A terminal that does not mark pastes still sends one in a single read, with characters that are no keys. */
@@ -180,15 +197,7 @@ function type(state: State, draft: Draft, key: Key): Step {
   const { field, blank, request } = draft.question;
   if (!text && !blank) return { state };
   const input = { ...request.input, [field]: text || (blank === "clears" ? "" : undefined) };
-  return { state: closed, effect: { ...request, input, seen: seenBy(state, draft), draft } };
-}
-
-/** Once told that a task was edited or commented on, the person may go ahead. If it has moved, they must start again. */
-function seenBy(state: State, { question, isRefused }: Draft): Task | undefined {
-  const [first, now] = [question?.request.seen, taskOnShow(state)];
-  const isSamePlace =
-    now?.id === first?.id && now?.status === first?.status && now?.claimedBy === first?.claimedBy;
-  return isRefused && isSamePlace ? now : first;
+  return { state: closed, effect: { ...request, input, draft } };
 }
 
 /** Leaves the topmost of the page, the detail view and the scope. */
@@ -204,9 +213,10 @@ function togglePage(state: State, page: State["page"]): State {
 
 function start(state: State, action: Action): Step {
   if (action.type === "write") return { state, effect: action };
-  return {
-    state: { ...state, draft: { question: action, editor: { before: action.initial ?? "", after: "" } } },
-  };
+  const { move, request, initial = "" } = action;
+  const asking = { ...state, draft: { question: action, editor: { before: initial, after: "" } } };
+  const warnings = move && request.seen ? warningsOf(request.seen, move, state.display.reader) : [];
+  return { state: warnings.length > 0 ? withNotice(asking, warnings.join(" "), true) : asking };
 }
 
 function move(state: State, step: number, { maxScroll }: Extent): Step {
@@ -262,6 +272,17 @@ function inDetail(state: State, again: string, actionOn: (task: Task) => Action)
   return withTask(state, (task) =>
     state.detail ? start(state, actionOn(task)) : openTask(withNotice(state, again), task.id),
   );
+}
+
+function accept(state: State): Step {
+  return inDetail(state, "Press y again to accept it.", (task) => moveAction(task, "accept"));
+}
+
+function ofReview(stepOn: (state: State) => Step): Binding {
+  return (state) =>
+    withTask(state, ({ id, status }) =>
+      status === "review" ? stepOn(state) : { state: withNotice(state, `#${id} is not in review.`) },
+    );
 }
 
 function onTask(state: State, actionOn: (task: Task) => Action): Step {

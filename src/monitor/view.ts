@@ -2,7 +2,7 @@ import { MOVES } from "../model";
 import { labelLines } from "../output/labels";
 import { messageBlock } from "../output/messages";
 import type { Screen } from "../output/screen";
-import { taskDetail } from "../output/task-detail";
+import { reviewDetail, taskDetail } from "../output/task-detail";
 import { countLines } from "../output/tasks";
 import { flow, oneLine, pad, splitToWidth, truncate, widthOf } from "../output/text";
 import { FORCEABLE, TASK_KEYS } from "./actions";
@@ -164,7 +164,12 @@ function overlay(state: State, screen: Screen): { title: string; lines: string[]
   const [title, lines] =
     detail.pane === "messages"
       ? [`Message #${detail.message.id}`, messageBlock(detail.message, state.display.reader, screen)]
-      : [`Task #${detail.id}`, detail.loaded ? taskDetail(detail.loaded, screen) : []];
+      : [
+          `Task #${detail.id}`,
+          detail.loaded
+            ? (detail.loaded.task.status === "review" ? reviewDetail : taskDetail)(detail.loaded, screen)
+            : [],
+        ];
   const fold = (line: string): string[] =>
     widthOf(line) > screen.width ? splitToWidth(Bun.stripANSI(line).trim(), screen.width) : [line];
   return { title, lines: lines.flatMap(fold) };

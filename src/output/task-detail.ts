@@ -1,7 +1,7 @@
 import type { TaskDetail } from "../commands/tasks/show";
 import { COLUMNS } from "../config/keys";
 import { holdsOf, isPlaceOfClaim } from "../input/task-fields";
-import { PLAN_LISTS, type Plan, planItems, type Task } from "../model";
+import { PLAN_LISTS, type Plan, type PlanList, planItems, type Task } from "../model";
 import { withoutRepeats } from "./activity";
 import { commitLines } from "./commits";
 import { taskHistory } from "./history";
@@ -47,9 +47,25 @@ export function taskDetail(
   ];
 }
 
+/** For a small screen, on which what a reviewer judges by must come before the rest. */
+export function reviewDetail(detail: TaskDetail, screen: Screen): string[] {
+  const { task, commits } = detail;
+  const evidence = [
+    ...planLines(task.plan, screen, ["acceptance"]),
+    ...section("Commits", commitLines(commits, screen), screen.style),
+  ];
+  const plan = task.plan && { ...task.plan, acceptance: [] };
+  const rest = taskDetail({ ...detail, task: { ...task, plan }, commits: [] }, screen);
+  return evidence.length > 0 ? [...evidence.filter(Boolean), "", ...rest] : rest;
+}
+
 /** Numbered, since that is how an item is ticked. */
-export function planLines(plan: Plan | null, screen: Screen): string[] {
-  return PLAN_LISTS.flatMap((list) => {
+export function planLines(
+  plan: Plan | null,
+  screen: Screen,
+  lists: readonly PlanList[] = PLAN_LISTS,
+): string[] {
+  return lists.flatMap((list) => {
     const items = planItems(plan, list);
     const marker = (index: number): string => `${index + 1}. [${items[index]?.done ? "x" : " "}] `;
     const lines = bullets(plan?.[list] ?? [], marker, screen.width);

@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
 import type { Agent } from "../../commands/agents/who";
 import type { Handoff } from "../../db/schema/handoffs";
-import { describeOverlap, HANDOFF_LISTS, idList } from "../../model";
+import { describeOverlap, HANDOFF_LISTS } from "../../model";
+import { outcomeOfRelease } from "../../output/move-words";
 import { type Outcome, useBoard } from "./board";
 import { Button } from "./forms";
 import { Age, Markdown, More, Section, TaskLink } from "./text";
@@ -42,10 +43,7 @@ function AgentView({ agent: { name, state, branch, claims, lastActiveAt } }: { a
   // The queue looks again at whether it is gone.
   const release = async (): Promise<Outcome> => {
     const { tasks } = await write("releaseGone", { claimedBy: name });
-    return {
-      text:
-        tasks.length > 0 ? `Released ${idList(tasks.map(({ id }) => id))}.` : `${name} is not gone any more.`,
-    };
+    return { text: outcomeOfRelease(name, tasks) };
   };
   return (
     <>

@@ -1,43 +1,29 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { invalid, messageOf } from "../../errors";
-import { readName } from "../../input/values";
+import { messageOf } from "../../errors";
 import { useAddress } from "./address";
-import { type Call, call, type PageSession } from "./api";
+import type { PageSession } from "./api";
 import { type Board, BoardContext, type Outcome, useBoard } from "./board";
 import { Columns } from "./columns";
 import { Detail } from "./detail";
 import { FilterBar } from "./filters";
-import { Button, Field, Form, Modal } from "./forms";
-import { keep, keptAs } from "./kept";
+import { Button } from "./forms";
 import { MoveForm, type Moving, startMove } from "./moves";
 import { Sidebar } from "./sidebar";
 import { type Editing, TaskForm } from "./task-form";
 import { useLive } from "./use-live";
+import { useWriter } from "./writer";
 
 const OUTCOME_MS = 15_000;
 
 export function App({ session }: { session: PageSession }): VNode {
   const { version, refresh, trouble, flashes } = useLive();
   const [{ task: openId, ...filters }, setAddress] = useAddress();
-  const [name, setName] = useState((session.isStated ? null : keptAs<string>("name")) ?? session.by);
-  const [naming, setNaming] = useState<PromiseWithResolvers<string> | null>(null);
+  const { name, askName, write, dialog } = useWriter(session, refresh);
   const [editing, setEditing] = useState<Editing | null>(null);
   const [moving, setMoving] = useState<Moving | null>(null);
   const [outcome, setOutcome] = useState<Outcome | null>(null);
 
-  const askName = async (): Promise<string> => {
-    const answer = Promise.withResolvers<string>();
-    setNaming(answer);
-    const given = await answer.promise.finally(() => setNaming(null));
-    keep("name", given);
-    setName(given);
-    return given;
-  };
-  const writeAs =
-    (by: string | null): Call =>
-    async (operation, input, seen) =>
-      call(operation, { ...input, by: by ?? (await askName()) }, seen).finally(refresh);
   const attempt: Board["attempt"] = (action) =>
     action().then(setOutcome, (error: unknown) => setOutcome({ text: messageOf(error), failed: true }));
   const board: Board = {
@@ -46,13 +32,13 @@ export function App({ session }: { session: PageSession }): VNode {
     isLive: !trouble,
     askName,
     attempt,
-    write: writeAs(name),
+    write,
     open: (id) => setAddress({ task: id === null ? undefined : String(id) }),
     edit: setEditing,
     move: (task, move) =>
       attempt(async () => {
         const by = name ?? (await askName());
-        return startMove({ task, move, by, write: writeAs(by), ask: setMoving });
+        return startMove({ task, move, by, write, ask: setMoving });
       }),
   };
 
@@ -103,7 +89,7 @@ export function App({ session }: { session: PageSession }): VNode {
       </div>
       {editing && <TaskForm {...editing} onClose={() => setEditing(null)} />}
       {moving && <MoveForm {...moving} onClose={() => setMoving(null)} />}
-      {naming && <NameForm answer={naming} />}
+      {dialog}
       {outcome && <Toast outcome={outcome} />}
     </BoardContext.Provider>
   );
@@ -114,23 +100,6 @@ export function Banner({ text }: { text: string }): VNode {
     <p class="banner" role="alert">
       {text}
     </p>
-  );
-}
-
-function NameForm({ answer }: { answer: PromiseWithResolvers<string> }): VNode {
-  const refuse = (): void => answer.reject(invalid("Nothing was done, since that needs your name."));
-  return (
-    <Modal title="Who are you?" onClose={refuse}>
-      <p>The history records this name, and agents reach you by it.</p>
-      <Form
-        draft="typed name"
-        submit="Continue"
-        onCancel={refuse}
-        onSubmit={async ({ by = "" }) => answer.resolve(readName(by))}
-      >
-        <Field label="Your name" name="by" required />
-      </Form>
-    </Modal>
   );
 }
 

@@ -1,4 +1,4 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { TaskDetail } from "../../commands/tasks/show";
 import { describeOverlap, MOVES, type MoveName, PLAN_LISTS, type Task } from "../../model";
@@ -103,10 +103,19 @@ function Content({ detail, showMore }: { detail: TaskDetail; showMore: () => voi
   );
 }
 
-export function Moves({ task, moves }: { task: Task; moves: readonly MoveName[] }): VNode {
+export function Moves({
+  task,
+  moves,
+  children,
+}: {
+  task: Task;
+  moves: readonly MoveName[];
+  children?: ComponentChildren;
+}): VNode {
   const { move } = useBoard();
   return (
     <div class="actions start">
+      {children}
       {moves.map((one) => (
         <Button key={one} onClick={() => move(task, one)}>
           {MOVES[one].label}

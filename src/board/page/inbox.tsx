@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { Inbox } from "../../commands/inbox/inbox";
 import { clip } from "../../lib/clip";
-import type { MoveName, Task } from "../../model";
+import { type MoveName, noticesOf, type Task } from "../../model";
 import { useBoard } from "./board";
 import { Tags } from "./card";
 import { Moves } from "./detail";
@@ -13,7 +13,7 @@ import { Markdown, More, TaskLink } from "./text";
 const NOTE_TEXT = 600;
 
 export function InboxPanel({ inbox, showMore }: { inbox?: Inbox; showMore: () => void }): VNode | null {
-  const { name, askName } = useBoard();
+  const { name, askName, open } = useBoard();
   if (!name)
     return (
       <p class="empty">
@@ -26,6 +26,8 @@ export function InboxPanel({ inbox, showMore }: { inbox?: Inbox; showMore: () =>
     );
   if (!inbox) return null;
   if (inbox.total === 0) return <p class="empty">Nothing waits for you.</p>;
+  const isRepeat = noticesOf(inbox.blocked);
+  const mentions = inbox.messages.filter((message) => !isRepeat(message));
   const entries = (heading: string, tasks: readonly Task[], offered: readonly MoveName[]): VNode | false =>
     tasks.length > 0 && (
       <section aria-label={heading}>
@@ -38,7 +40,9 @@ export function InboxPanel({ inbox, showMore }: { inbox?: Inbox; showMore: () =>
               </TaskLink>
               <Tags card={task} />
               <Markdown text={task.note && clip(task.note, NOTE_TEXT)} />
-              <Moves task={task} moves={movesOf(task, name).filter((move) => offered.includes(move))} />
+              <Moves task={task} moves={movesOf(task, name).filter((move) => offered.includes(move))}>
+                {task.status === "blocked" && <Button onClick={() => open(task.id)}>Answer</Button>}
+              </Moves>
             </li>
           ))}
         </ol>
@@ -49,8 +53,8 @@ export function InboxPanel({ inbox, showMore }: { inbox?: Inbox; showMore: () =>
       {entries("To review", inbox.review, ["accept", "sendBack"])}
       {entries("Waiting for an answer", inbox.blocked, ["claim", "release"])}
       {entries("Meant for you", inbox.assigned, ["claim"])}
-      {inbox.messages.length > 0 && <h3>Mentions</h3>}
-      <MessageList messages={inbox.messages} />
+      {mentions.length > 0 && <h3>Mentions</h3>}
+      <MessageList messages={mentions} />
       <More when={inbox.more} onClick={showMore} />
     </>
   );

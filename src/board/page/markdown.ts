@@ -7,6 +7,18 @@ markdown.validateLink = (url): boolean => /^https?:\/\//i.test(url);
 // Otherwise README.md would be a site.
 markdown.linkify.set({ fuzzyLink: false });
 
+/** Marks that belong to a glob or a file's name, which agents often write without backticks. */
+const IN_PATH = /(?<=\/)\*+(?=[/.]\S)|(?<!\S)\*+(?=\.\w|\/\*)|__\w+__(?=\.\w)/y;
+
+markdown.inline.ruler.before("emphasis", "paths", (state, silent) => {
+  IN_PATH.lastIndex = state.pos;
+  const [marks] = IN_PATH.exec(state.src) ?? [];
+  if (!marks) return false;
+  if (!silent) state.pending += marks;
+  state.pos += marks.length;
+  return true;
+});
+
 markdown.core.ruler.push("for the board", ({ tokens }) => {
   // The page's policy allows no inline style, which is how a table's cells are aligned.
   for (const token of tokens)

@@ -3,7 +3,8 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { toFailure } from "../../errors";
-import { idList, MOVE_NAMES, MOVES, type MoveName, STATES, type Task } from "../../model";
+import { MOVE_NAMES, MOVES, type MoveName, STATES, type Task } from "../../model";
+import { NOTE_QUESTIONS, outcomeOf, outcomeOfUndo, warningsOf } from "../../output/move-words";
 import { type Call, call } from "./api";
 import { type Outcome, useBoard } from "./board";
 import { Field, Form, Modal, type Values } from "./forms";
@@ -17,15 +18,6 @@ export interface Moving {
   /** What the person must agree to. Agreeing forces the move. */
   warnings: string[];
 }
-
-/** The moves that always ask, with the label of their note and whether it is needed. */
-const QUESTIONS: Partial<Record<MoveName, [label: string, required: boolean]>> = {
-  block: ["What is in the way?", true],
-  submit: ["What should the reviewer know?", false],
-  accept: ["Note", false],
-  sendBack: ["What must change?", true],
-  cancel: ["Why is it dropped?", false],
-};
 
 /** The moves that this person can make on a task. */
 export function movesOf({ status, claimedBy }: Task, name: string | null): MoveName[] {
@@ -46,13 +38,13 @@ export async function startMove(options: {
 }): Promise<Outcome | null> {
   const { task, move, by, write, ask } = options;
   const moving = { task, move, warnings: warningsOf(task, move, by) };
-  if (moving.warnings.length === 0 && !QUESTIONS[move]) {
+  if (moving.warnings.length === 0 && !NOTE_QUESTIONS[move] && move !== "accept") {
     try {
       return await send(write, moving);
     } catch (error) {
       const { needs, message } = toFailure(error);
-      if (!needs) throw error;
-      if (needs.includes("force")) moving.warnings.push(message);
+      if (!needs?.includes("force")) throw error;
+      moving.warnings.push(message);
     }
   }
   ask(moving);
@@ -63,7 +55,7 @@ export function MoveForm({ onClose, ...opened }: Moving & { onClose: () => void 
   const { write, attempt, name } = useBoard();
   const [moving, setMoving] = useState<Moving>(opened);
   const { task, move, warnings } = moving;
-  const [label, required] = QUESTIONS[move] ?? ["Note", false];
+  const { prompt = "Note", isRequired } = NOTE_QUESTIONS[move] ?? {};
   const confirm = async (values: Values): Promise<void> => {
     try {
       const outcome = await send(write, moving, values);
@@ -91,11 +83,11 @@ export function MoveForm({ onClose, ...opened }: Moving & { onClose: () => void 
       {task.status === "review" && <Evidence id={task.id} />}
       <Form
         draft={`${move} ${task.uid}`}
-        submit={warnings.length > 0 ? "Do it anyway" : MOVES[move].label}
+        submit={warnings.length > 0 ? "Do it anyway" : move === "cancel" ? "Cancel task" : MOVES[move].label}
         onSubmit={confirm}
         onCancel={onClose}
       >
-        <Field label={label} name="note" rows={3} required={required} />
+        <Field label={prompt} name="note" rows={3} required={isRequired} />
         {move === "block" && <Field label="Blocked by" name="blockedBy" />}
         <Field label="Why (intent)" name="intent" />
       </Form>
@@ -116,17 +108,6 @@ function Evidence({ id }: { id: number }): VNode | null {
   );
 }
 
-function warningsOf(task: Task, move: MoveName, by: string | null): string[] {
-  const { id, claimedBy, waitingFor, childrenOpen } = task;
-  const { guarded, to } = MOVES[move];
-  const overrides = (guarded || move === "takeOver") && claimedBy !== null && claimedBy !== by;
-  return [
-    overrides && `#${id} is ${claimedBy}'s claim.`,
-    to === "done" && waitingFor.length > 0 && `#${id} still waits for ${idList(waitingFor)}.`,
-    to === "done" && childrenOpen > 0 && `#${id} still has open children.`,
-  ].filter((warning) => warning !== false);
-}
-
 async function send(write: Call, { task, move, warnings }: Moving, values: Values = {}): Promise<Outcome> {
   const input = {
     ...Object.fromEntries(Object.entries(values).filter(([, text]) => text.trim())),
@@ -139,9 +120,8 @@ async function send(write: Call, { task, move, warnings }: Moving, values: Value
         { ...input, from: task.status, to: MOVES[move].to, force: warnings.length > 0 },
         task,
       ));
-  const take = async (): Promise<Outcome> => {
-    const { status } = (await write("undoMove", { id: task.id, movedAt: moved.task.updatedAt })).task;
-    return { text: `#${task.id} is ${status} again.` };
-  };
-  return { text: `${MOVES[move].past} #${task.id}.`, offer: { label: "Undo", take } };
+  const take = async (): Promise<Outcome> => ({
+    text: outcomeOfUndo(await write("undoMove", { id: task.id, movedAt: moved.task.updatedAt })),
+  });
+  return { text: outcomeOf(move, moved), offer: { label: "Undo", take } };
 }

@@ -5,7 +5,7 @@ import { isReady, tasks } from "../../db/schema/tasks";
 import { optional } from "../../input/fields";
 import * as values from "../../input/values";
 import { shellWord } from "../../lib/shell-word";
-import { isHeldUp, type Task } from "../../model";
+import { isHeldUp, noticesOf, type Task } from "../../model";
 import { neededName } from "../caller";
 import { unreadMentions } from "../messages/filters";
 import { selectMessages } from "../messages/rows";
@@ -22,7 +22,7 @@ export interface Inbox {
   messages: Actionable<Message>[];
   /** True when `limit` cut one of the lists short. */
   more: boolean;
-  /** Of all four lists, with no limit. */
+  /** Of all four lists, with no limit. A blocked task and the message that tells of it count as one. */
   total: number;
 }
 
@@ -51,10 +51,8 @@ export const inbox = defineOperation({
       more = found.splice(limit).length > 0 || more;
       return found.map((record) => ({ ...record, command: asMe(commandFor(record)) }));
     };
-    const unread = selectMessages({
-      ...first,
-      where: unreadMentions({ ...context, by: name }),
-    });
+    const mentions = unreadMentions({ ...context, by: name });
+    const unread = selectMessages({ ...first, where: mentions });
     const given = and(meantFor(name), eq(tasks.status, "pending"));
     const lists = {
       review: listed(selectTasks({ ...first, where: toReview(name) }), ({ id, childrenOpen }) =>
@@ -72,12 +70,17 @@ export const inbox = defineOperation({
       ),
       messages: listed(unread, ({ id }) => `message ack ${id}`),
     };
-    const total =
-      more || offset > 0
-        ? countRows(context.db, tasks, or(toReview(name), given)) +
-          countRows(context.db, messages, unreadMentions({ ...context, by: name })) +
-          blockedFor({ ...context, name }).reduce((sum) => sum + 1, 0)
-        : Object.values(lists).flat().length;
+    const isWhole = !more && offset === 0;
+    const questions = isWhole ? lists.blocked : blockedFor({ ...context, name }).toArray();
+    const unreadNow = isWhole
+      ? lists.messages
+      : selectMessages({ ...context, where: and(mentions, eq(messages.notice, "blocked")) });
+    const listedInAll = isWhole
+      ? Object.values(lists).flat().length
+      : countRows(context.db, tasks, or(toReview(name), given)) +
+        countRows(context.db, messages, mentions) +
+        questions.length;
+    const total = listedInAll - unreadNow.filter(noticesOf(questions)).length;
     return { ...lists, more, total };
   },
 });

@@ -11,7 +11,15 @@ import { type Context, defineOperation } from "../operation";
 import { offset } from "../paging";
 import { matchingMessages, readerOf } from "./filters";
 import { directOf, mentionsIn } from "./mentions";
-import { changeMessage, findMessage, findMessageRow, post, resolveOne, selectMessages } from "./rows";
+import {
+  changeMessage,
+  findMessage,
+  findMessageRow,
+  post,
+  reopenOne,
+  resolveOne,
+  selectMessages,
+} from "./rows";
 
 const messageId = required(values.ref, "The message's id or uid");
 const draft = {
@@ -110,11 +118,7 @@ export const reopenMessage = defineOperation({
   writes: true,
   input: { id: messageId, by: values.by },
   run({ input: { id, by }, ...context }): { message: Message } {
-    const message = findMessage({ ...context, id });
-    if (!message.resolvedAt) return { message };
-    return {
-      message: changeMessage({ ...context, message, by, kind: "unresolved", patch: { resolvedAt: null } }),
-    };
+    return { message: reopenOne({ ...context, message: findMessage({ ...context, id }), by }) };
   },
 });
 

@@ -67,6 +67,12 @@ export function resolveOne(options: Context & { message: Message; by?: string | 
     : changeMessage({ ...options, kind: "resolved", patch: { resolvedAt: now } });
 }
 
+export function reopenOne(options: Context & { message: Message; by?: string | null }): Message {
+  return options.message.resolvedAt
+    ? changeMessage({ ...options, kind: "unresolved", patch: { resolvedAt: null } })
+    : options.message;
+}
+
 function toMessage(row: typeof messages.$inferSelect): Message {
   const { announcedTo: _, sessions: __, ...message } = row;
   return message;

@@ -56,6 +56,7 @@ export function applyMove(
 
   const waiting = [...dependentIds({ ...context, id: task.id }), task.parent];
   const freed = refreshReadiness({ ...context, ids: waiting, author: input });
+  if (move === "reopen") tellBlocked({ ...context, blocker: moved, by: input.by });
   if (STATES[to].active) return { task: moved };
   const unblocked = to === task.status ? [] : tellBlocked({ ...context, blocker: moved, by: input.by });
   return { task: moved, ...overridden, freed, ...(unblocked.length > 0 && { unblocked }) };

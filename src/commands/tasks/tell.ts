@@ -1,7 +1,9 @@
 /** Turns what happens to a task into messages for those who must hear of it. */
 
-import { and, eq, inArray, isNull } from "drizzle-orm";
-import { messages } from "../../db/schema/messages";
+import { and, eq, gt, inArray, isNull, lt } from "drizzle-orm";
+import type { Db } from "../../db/queries";
+import { type Activity, events } from "../../db/schema/events";
+import { type Message, messages } from "../../db/schema/messages";
 import { LIMITS } from "../../input/values";
 import { clip } from "../../lib/clip";
 import { unique } from "../../lib/collections";
@@ -87,11 +89,12 @@ export function tellOfMove(
   tell({ ...options, notice: event, by: input.by, owner, lead, said: input.note ?? (owner && input.intent) });
 }
 
-/** Tells the owners of the tasks that are blocked by one that has closed, and returns those that can go on. */
+/** Tells the owners of the tasks that are blocked by one that has closed or reopened, and returns those that can go on. */
 export function tellBlocked(options: Context & { blocker: Task; by?: string | null }): Task[] {
   const { blocker } = options;
   const blocked = tasksById({ ...options, ids: blockedIds({ ...options, id: blocker.id }) });
   for (const task of blocked) {
+    if (STATES[blocker.status].active) resolvePassing({ ...options, task, notices: ["unblocked"] });
     const owner = task.claimedBy ?? task.assignee;
     const outcome = task.canGoOn
       ? `so #${task.id} can go on`
@@ -110,11 +113,29 @@ export function tellBlocked(options: Context & { blocker: Task; by?: string | nu
   return blocked.filter((task) => task.canGoOn);
 }
 
-export function resolvePassing(options: Context & { task: Task; by?: string | null }): void {
+/** The notices about a task that a move made untrue, and so resolved. */
+export function noticesEndedBy({ db, move }: { db: Db; move: Activity }): Message[] {
+  const resolvedSince = db
+    .select({ id: events.messageId })
+    .from(events)
+    .where(and(gt(events.id, move.id), eq(events.kind, "resolved")));
+  const where = and(
+    inArray(messages.id, resolvedSince),
+    inArray(messages.notice, PASSING),
+    lt(messages.createdAt, move.at),
+  );
+  return selectMessages({ db, where }).filter(
+    ({ taskId, resolvedAt }) => taskId === move.taskId && resolvedAt,
+  );
+}
+
+export function resolvePassing(
+  options: Context & { task: Task; by?: string | null; notices?: Notice[] },
+): void {
   const where = and(
     eq(messages.taskId, options.task.id),
     isNull(messages.resolvedAt),
-    inArray(messages.notice, PASSING),
+    inArray(messages.notice, options.notices ?? PASSING),
   );
   for (const message of selectMessages({ db: options.db, where })) resolveOne({ ...options, message });
 }

@@ -9,13 +9,14 @@ import * as values from "../../input/values";
 import { type EventKind, MOVE_NAMES, MOVES, reached, STATES, type Status, type Task } from "../../model";
 import { selectActivity } from "../events/activity";
 import type { Author } from "../events/record";
+import { reopenOne } from "../messages/rows";
 import { type Context, defineOperation } from "../operation";
 import type { Moved } from "./apply-move";
 import { changeTask, type TaskPatch } from "./change";
 import { dependentIds } from "./links";
 import { refreshReadiness } from "./readiness";
 import { findTask, taskId } from "./rows";
-import { resolvePassing, tell } from "./tell";
+import { noticesEndedBy, resolvePassing, tell, tellBlocked } from "./tell";
 
 export const undoMove = defineOperation({
   name: "undoMove",
@@ -34,11 +35,15 @@ export const undoMove = defineOperation({
         `Task ${before.id} has changed since that move, so it cannot be undone.`,
       );
     const task = revert({ ...context, task: before, move, author: { by: input.by, intent: "undone" } });
+    const trueAgain = noticesEndedBy({ ...context, move });
     resolvePassing({ ...context, task, by: input.by });
+    for (const message of trueAgain) reopenOne({ ...context, message, by: input.by });
     // The owner may have been told of the move, and have stopped working.
     const owner = STATES[task.status].held ? task.claimedBy : null;
     const lead = `Undid the last move of #${task.id}, which is yours and ${task.status} again`;
     tell({ ...context, task, notice: "updated", by: input.by, owner, lead });
+    if (STATES[task.status].active !== STATES[before.status].active)
+      tellBlocked({ ...context, blocker: task, by: input.by });
     const waiting = [...dependentIds({ ...context, id: task.id }), task.parent];
     return { task, freed: refreshReadiness({ ...context, ids: waiting, author: input }) };
   },
@@ -88,11 +93,16 @@ function revert({ move, ...options }: Context & { task: Task; move: Activity; au
   const { status, claimedBy } = { ...task, ...before };
   const earlier = selectActivity({ db, where: and(eq(events.taskId, task.id), lt(events.at, move.at)) });
   const timeIn = (state: Status): string | undefined =>
-    earlier.findLast(({ changes }) => changes.status?.to === state)?.at;
+    earlier.findLast(
+      ({ changes }) => changes.status?.to === state || (state === "claimed" && changes.claimedBy?.to),
+    )?.at;
+  const sinceCleared = earlier.slice(
+    earlier.findLastIndex(({ changes }) => changes.status?.to === "pending") + 1,
+  );
   const patch = (at: string): TaskPatch => ({
     ...before,
     claimedAt: claimedBy === null ? null : (timeIn("claimed") ?? at),
-    ...((claimedBy === null || move.kind === MOVES.submit.event) && { submittedAt: null }),
+    submittedAt: sinceCleared.findLast(({ kind }) => kind === MOVES.submit.event)?.at ?? null,
     ...{ blockedAt: null, doneAt: null, cancelledAt: null },
     ...reached(status, timeIn(status) ?? at),
   });
