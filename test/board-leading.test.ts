@@ -2,6 +2,7 @@ import { afterAll, expect, setDefaultTimeout, test } from "bun:test";
 import axe from "axe-core";
 import { launchChromium } from "../scripts/browser";
 import { seededRandom } from "../scripts/random";
+import { claudeIn } from "./support/agents";
 import { openBoard, startBoard, taskOf } from "./support/board";
 import { eventually, project, TIMEOUT_MS } from "./support/project";
 
@@ -309,4 +310,17 @@ test("a field that the project requires is asked for, and undoing a resolve does
   await page.getByLabel("Why (intent)").fill("checked it");
   await button("Continue").click();
   await card(1).getByText("1/1 steps").waitFor();
+});
+
+test("a gone agent's claims are released from its entry, and a live claim stays", async () => {
+  const p = withTasks("a", "b");
+  const claude = claudeIn(p, "s1");
+  claude.ok("claim");
+  await claude.kill();
+  p.ok("claim", "--by", "codex");
+  const { page, card, button } = await open(p);
+  await page.getByRole("tab", { name: "Agents" }).click();
+  await button("Release its claims").click();
+  await card(1, "pending").waitFor();
+  expect(taskOf(p, 2).claimedBy).toBe("codex");
 });
