@@ -9,10 +9,11 @@ import { seenOf } from "../model";
 import { detectScreen } from "../output/screen";
 import type { Write } from "./actions";
 import type { Display } from "./dashboard";
+import { type Effect, refused } from "./questions";
 import { loadPanes } from "./scope";
 import { initialState, type State, withData, withNotice } from "./state";
 import { Terminal } from "./terminal";
-import { type Effect, press, refused, withPasteMarked } from "./update";
+import { press, withPasteMarked } from "./update";
 import { draw, extentOf } from "./view";
 
 /** Connects the pure state and view to a terminal and a queue. */

@@ -1,13 +1,10 @@
 import type { Message } from "../db/schema/messages";
-import type { Failure } from "../errors";
 import { keysOf, recordFrom } from "../lib/collections";
 import { MOVES, type Task } from "../model";
-import { warningsOf } from "../output/move-words";
 import {
   type Action,
   ADD,
   acknowledge,
-  askingFor,
   compose,
   FORCEABLE,
   moveAction,
@@ -15,13 +12,12 @@ import {
   resolving,
   TASK_KEYS,
   tick,
-  type Write,
 } from "./actions";
 import type { Section } from "./dashboard";
-import { EMPTY_EDITOR, edit } from "./editor";
+import { EMPTY_EDITOR } from "./editor";
 import type { Key } from "./keys";
+import { REFRESH, type Step, start, type } from "./questions";
 import {
-  type Draft,
   isShown,
   moveSelection,
   type Pane,
@@ -32,13 +28,6 @@ import {
   withNotice,
   withScope,
 } from "./state";
-
-export type Effect = (Write & { draft?: Draft }) | { type: "refresh" | "quit" };
-
-export interface Step {
-  state: State;
-  effect?: Effect;
-}
 
 /** How far a page key moves, and how far the detail view or page can scroll. */
 export interface Extent {
@@ -53,8 +42,6 @@ const down: Binding = (state, extent) => move(state, 1, extent);
 const top: Binding = (state, extent) => move(state, Number.NEGATIVE_INFINITY, extent);
 const bottom: Binding = (state, extent) => move(state, Number.POSITIVE_INFINITY, extent);
 const help: Binding = (state) => ({ state: togglePage(state, "help") });
-
-const REFRESH: Effect = { type: "refresh" };
 
 /** These alone may come several to a read, as from a quick typist. */
 const BASIC: Record<string, Binding> = {
@@ -149,55 +136,11 @@ export function press(previous: State, key: Key, extent: Extent): Step {
   return BINDINGS[key.name]?.(state, extent) ?? { state };
 }
 
-/** Says why a write failed. What was typed stays in the editor, and a missing required field is asked for. */
-export function refused(
-  state: State,
-  { draft, ...request }: Write & { draft?: Draft },
-  { code, message, hint, needs }: Failure,
-): State {
-  const missing = needs?.find((field) => field !== "force" && field !== "by");
-  if (missing) return start(state, askingFor(missing, request)).state;
-  const canForce = needs?.includes("force");
-  const advice = canForce
-    ? draft
-      ? "Take it over first, with T."
-      : "Press the key with shift to override."
-    : (hint ?? "");
-  if (!draft || state.draft) return withNotice(state, `${message} ${advice}`, true);
-  const [seen, now] = [request.seen, taskOnShow(state)];
-  // Once told that a task was edited or commented on, the person may go ahead. If it has moved, they must start again.
-  const isSamePlace =
-    now?.id === seen?.id && now?.status === seen?.status && now?.claimedBy === seen?.claimedBy;
-  if (code !== "conflict" || !draft.question || !seen || !now || !isSamePlace)
-    return withNotice({ ...state, draft }, `${message} ${advice}`, true);
-  const question = { ...draft.question, request: { ...draft.question.request, seen: now } };
-  const field = question.field as keyof Task;
-  const news =
-    now[field] === seen[field]
-      ? `${message} ${advice}`
-      : `Enter replaces the new ${field}: ${now[field] ?? "nothing"}`;
-  return withNotice({ ...state, draft: { ...draft, question } }, news, true);
-}
-
 /** A terminal that does not mark pastes still sends one in a single read, with characters that are no keys. */
 export function withPasteMarked(state: State, keys: Key[]): Key[] {
   const composing = state.draft || ["n", "e", "/"].includes(keys[0]?.name ?? "");
   const pasted = !composing && keys.length > 1 && keys.some((key) => key.text && !BASIC[key.name]);
   return pasted ? [{ name: "paste" }] : keys;
-}
-
-function type(state: State, draft: Draft, key: Key): Step {
-  if (key.name === "escape") return { state: { ...state, draft: null } };
-  if (key.name !== "enter")
-    return { state: { ...state, draft: { ...draft, editor: edit(draft.editor, key) } } };
-  const text = (draft.editor.before + draft.editor.after).trim();
-  const closed = { ...state, draft: null };
-  if (!draft.question)
-    return { state: withScope(closed, text ? { of: "search", text } : null), effect: REFRESH };
-  const { field, blank, request } = draft.question;
-  if (!text && !blank) return { state };
-  const input = { ...request.input, [field]: text || (blank === "clears" ? "" : undefined) };
-  return { state: closed, effect: { ...request, input, draft } };
 }
 
 /** Leaves the topmost of the page, the detail view and the scope. */
@@ -209,14 +152,6 @@ function back(state: State): Step {
 
 function togglePage(state: State, page: State["page"]): State {
   return { ...state, scroll: 0, page: state.page === page ? null : page };
-}
-
-function start(state: State, action: Action): Step {
-  if (action.type === "write") return { state, effect: action };
-  const { move, request, initial = "" } = action;
-  const asking = { ...state, draft: { question: action, editor: { before: initial, after: "" } } };
-  const warnings = move && request.seen ? warningsOf(request.seen, move, state.display.reader) : [];
-  return { state: warnings.length > 0 ? withNotice(asking, warnings.join(" "), true) : asking };
 }
 
 function move(state: State, step: number, { maxScroll }: Extent): Step {

@@ -70,17 +70,17 @@ export const inbox = defineOperation({
       ),
       messages: listed(unread, ({ id }) => `message ack ${id}`),
     };
-    const isWhole = !more && offset === 0;
-    const questions = isWhole ? lists.blocked : blockedFor({ ...context, name }).toArray();
-    const unreadNow = isWhole
-      ? lists.messages
-      : selectMessages({ ...context, where: and(mentions, eq(messages.notice, "blocked")) });
-    const listedInAll = isWhole
-      ? Object.values(lists).flat().length
-      : countRows(context.db, tasks, or(toReview(name), given)) +
-        countRows(context.db, messages, mentions) +
-        questions.length;
-    const total = listedInAll - unreadNow.filter(noticesOf(questions)).length;
+    if (!more && offset === 0) {
+      const repeats = lists.messages.filter(noticesOf(lists.blocked));
+      return { ...lists, more, total: Object.values(lists).flat().length - repeats.length };
+    }
+    const blocked = blockedFor({ ...context, name }).toArray();
+    const notices = selectMessages({ ...context, where: and(mentions, eq(messages.notice, "blocked")) });
+    const total =
+      countRows(context.db, tasks, or(toReview(name), given)) +
+      countRows(context.db, messages, mentions) +
+      blocked.length -
+      notices.filter(noticesOf(blocked)).length;
     return { ...lists, more, total };
   },
 });
