@@ -56,6 +56,7 @@ interface Move {
   event: EventKind;
   /** The owner gets a message about it, as does any name that its note mentions. */
   tellsOwner: boolean;
+  operation: `${"claim" | "finish" | "block" | "release" | "submit" | "cancel" | "reopen"}Task`;
   /** On a button, and in a confirmation. */
   label: string;
   past: string;
@@ -66,17 +67,17 @@ interface Move {
 /** Every way in which a task changes state. Anything else is a conflict. */
 // biome-ignore format: a table reads best with one row on each line
 export const MOVES: Record<MoveName, Move> = {
-  claim:    { from: ["pending", "blocked"],            to: "claimed",   owner: "caller",  guarded: false, event: "claimed",   tellsOwner: false, label: "Claim",     past: "Claimed",   key: "c" },
-  resume:   { from: ["claimed"],                       to: "claimed",   owner: "caller",  guarded: false, event: "claimed",   tellsOwner: false, label: "Resume",    past: "Resumed",   key: null },
-  done:     { from: ["pending", "claimed", "blocked"], to: "done",      owner: "kept",    guarded: true,  event: "done",      tellsOwner: false, label: "Finish",    past: "Finished",  key: "d" },
-  block:    { from: ["pending", "claimed", "blocked"], to: "blocked",   owner: "kept",    guarded: true,  event: "blocked",   tellsOwner: false, label: "Block",     past: "Blocked",   key: "b" },
-  release:  { from: HELD_STATUSES,                     to: "pending",   owner: "cleared", guarded: true,  event: "released",  tellsOwner: false, label: "Release",   past: "Released",  key: "r" },
-  submit:   { from: ["claimed", "blocked"],            to: "review",    owner: "kept",    guarded: true,  event: "submitted", tellsOwner: false, label: "Submit",    past: "Submitted", key: "v" },
-  accept:   { from: ["review"],                        to: "done",      owner: "kept",    guarded: false, event: "done",      tellsOwner: false, label: "Accept",    past: "Accepted",  key: "y" },
-  sendBack: { from: ["review"],                        to: "claimed",   owner: "kept",    guarded: false, event: "sent-back", tellsOwner: true,  label: "Send back", past: "Sent back", key: "u" },
-  cancel:   { from: [...ACTIVE_STATUSES, "cancelled"], to: "cancelled", owner: "kept",    guarded: false, event: "cancelled", tellsOwner: true,  label: "Cancel",    past: "Cancelled", key: "x" },
-  reopen:   { from: CLOSED_STATUSES,                   to: "pending",   owner: "cleared", guarded: false, event: "reopened",  tellsOwner: false, label: "Reopen",    past: "Reopened",  key: "r" },
-  takeOver: { from: ["claimed", "blocked"],            to: "claimed",   owner: "caller",  guarded: false, event: "claimed",   tellsOwner: true,  label: "Take over", past: "Took over", key: "T" },
+  claim:    { from: ["pending", "blocked"],            to: "claimed",   owner: "caller",  guarded: false, event: "claimed",   tellsOwner: false, operation: "claimTask",   label: "Claim",     past: "Claimed",   key: "c" },
+  resume:   { from: ["claimed"],                       to: "claimed",   owner: "caller",  guarded: false, event: "claimed",   tellsOwner: false, operation: "claimTask",   label: "Resume",    past: "Resumed",   key: null },
+  done:     { from: ["pending", "claimed", "blocked"], to: "done",      owner: "kept",    guarded: true,  event: "done",      tellsOwner: false, operation: "finishTask",  label: "Finish",    past: "Finished",  key: "d" },
+  block:    { from: ["pending", "claimed", "blocked"], to: "blocked",   owner: "kept",    guarded: true,  event: "blocked",   tellsOwner: false, operation: "blockTask",   label: "Block",     past: "Blocked",   key: "b" },
+  release:  { from: HELD_STATUSES,                     to: "pending",   owner: "cleared", guarded: true,  event: "released",  tellsOwner: false, operation: "releaseTask", label: "Release",   past: "Released",  key: "r" },
+  submit:   { from: ["claimed", "blocked"],            to: "review",    owner: "kept",    guarded: true,  event: "submitted", tellsOwner: false, operation: "submitTask",  label: "Submit",    past: "Submitted", key: "v" },
+  accept:   { from: ["review"],                        to: "done",      owner: "kept",    guarded: false, event: "done",      tellsOwner: false, operation: "finishTask",  label: "Accept",    past: "Accepted",  key: "y" },
+  sendBack: { from: ["review"],                        to: "claimed",   owner: "kept",    guarded: false, event: "sent-back", tellsOwner: true,  operation: "reopenTask",  label: "Send back", past: "Sent back", key: "u" },
+  cancel:   { from: [...ACTIVE_STATUSES, "cancelled"], to: "cancelled", owner: "kept",    guarded: false, event: "cancelled", tellsOwner: true,  operation: "cancelTask",  label: "Cancel",    past: "Cancelled", key: "x" },
+  reopen:   { from: CLOSED_STATUSES,                   to: "pending",   owner: "cleared", guarded: false, event: "reopened",  tellsOwner: false, operation: "reopenTask",  label: "Reopen",    past: "Reopened",  key: "r" },
+  takeOver: { from: ["claimed", "blocked"],            to: "claimed",   owner: "caller",  guarded: false, event: "claimed",   tellsOwner: true,  operation: "claimTask",   label: "Take over", past: "Took over", key: "T" },
 };
 
 export const MOVE_NAMES = Object.keys(MOVES) as MoveName[];
@@ -180,6 +181,11 @@ export type Seen = Pick<Task, "id" | "status" | "claimedBy" | "updatedAt">;
 
 export function seenOf({ id, status, claimedBy, updatedAt }: Seen): Seen {
   return { id, status, claimedBy, updatedAt };
+}
+
+/** As against being edited or commented on. Whoever meant to move it must then look again. */
+export function hasMoved(seen: Seen, now: Seen): boolean {
+  return now.status !== seen.status || now.claimedBy !== seen.claimedBy;
 }
 
 export function isHeldUp({ waitingFor, childrenOpen }: Readiness): boolean {

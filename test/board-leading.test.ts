@@ -70,9 +70,12 @@ test("the name is asked for once, a task that waits is confirmed, and a take-ove
   p.ok("claim", "--by", "codex");
   const { page, card, column, button } = await openBoard(browser, p);
   await card(2).dragTo(column("done"));
+  await page.getByText("#2 still waits for #1.").waitFor();
+  await button("Discard").click();
+  await card(2).dragTo(column("claimed"));
   await page.getByLabel("Your name").fill("ana");
   await button("Continue").click();
-  await page.getByText("#2 still waits for #1.").waitFor();
+  await page.getByText("it waits for #1").waitFor();
   await button("Discard").click();
   await page.reload();
   await card(1).click();
@@ -85,6 +88,19 @@ test("the name is asked for once, a task that waits is confirmed, and a take-ove
     { status: "claimed", claimedBy: "codex" },
     { status: "pending" },
   ]);
+});
+
+test("a claim that needs both a required field and consent asks for each, and is then made", async () => {
+  const p = withTasks("a");
+  p.ok("add", "b", "--after", "1");
+  p.ok("config", "--require", "claim.intent");
+  const { page, card, column, button } = await open(p);
+  await card(2).dragTo(column("claimed"));
+  await page.getByLabel("Why (intent)").fill("cannot wait");
+  await button("Continue").click();
+  await button("Do it anyway").click();
+  await card(2, "claimed").getByText("cannot wait").waitFor();
+  expect(taskOf(p, 2).claimedBy).toBe("andrew");
 });
 
 test("undo is refused once somebody else has written to the task", async () => {
@@ -183,13 +199,14 @@ test("for seeded random filters on thousands of tasks, the cards and counts are 
     assignee: ["--for", names],
     priority: ["--priority", ["low", "urgent"]],
     parent: ["--parent", ["1", "2"]],
+    ready: ["--ready", ["1"]],
   };
   for (let round = 0; round < 10; round++) {
     const chosen = Object.entries(filters)
       .filter(() => random() < 0.35)
       .map(([key, [flag, values]]) => ({ key, flag, value: pick(values) }));
     const text = pick([null, ...words]);
-    const flags = chosen.flatMap(({ flag, value }) => [flag, value]);
+    const flags = chosen.flatMap(({ flag, value }) => (flag === "--ready" ? [flag] : [flag, value]));
     const expected = p.json(
       ...(text ? ["search", text, "--limit", "5000"] : ["list", "--all"]),
       ...flags,

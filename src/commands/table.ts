@@ -1,4 +1,4 @@
-import type { Fields } from "../input/fields";
+import type { Fields, Input } from "../input/fields";
 import { noteEdits, peekEdits } from "./agents/edits";
 import { endSession, lastHeard, peekNews, startSession, takeNews } from "./agents/hooks";
 import { listAgents } from "./agents/who";
@@ -91,6 +91,13 @@ export const CATEGORIES = {
     ...[peekNews, takeNews, peekEdits, noteEdits, startSession, endSession, lastHeard, deleteHandoff],
   ],
 };
+
+type Operations = { [O in (typeof CATEGORIES)[keyof typeof CATEGORIES][number] as O["name"]]: O };
+
+/** For code that runs in a browser, where an operation can be named but not imported. */
+export type OperationName = keyof Operations;
+export type InputOf<Name extends OperationName> = Input<Operations[Name]["input"]>;
+export type ResultOf<Name extends OperationName> = ReturnType<Operations[Name]["run"]>;
 
 export const OPERATIONS: ReadonlyMap<string, Operation> = new Map(
   Object.values(CATEGORIES)

@@ -1,14 +1,21 @@
 /** Takes an action from its question, through what is typed, to its write or its refusal. */
 
+import { type Write, warningsOf, withFields } from "../client/writes";
 import type { Failure } from "../errors";
-import type { Task } from "../model";
-import { warningsOf } from "../output/move-words";
-import { type Action, askingFor, type Write } from "./actions";
+import { hasMoved, type Task } from "../model";
+import { type Action, askingFor } from "./actions";
 import { edit } from "./editor";
 import type { Key } from "./keys";
 import { type Draft, type State, taskOnShow, withNotice, withScope } from "./state";
 
-export type Effect = (Write & { draft?: Draft }) | { type: "refresh" | "quit" };
+/** `draft` is what was typed for it, which a refusal gives back. */
+export interface Writing {
+  type: "write";
+  request: Write;
+  draft?: Draft;
+}
+
+export type Effect = Writing | { type: "refresh" | "quit" };
 
 export interface Step {
   state: State;
@@ -18,7 +25,7 @@ export interface Step {
 export const REFRESH: Effect = { type: "refresh" };
 
 export function start(state: State, action: Action): Step {
-  if (action.type === "write") return { state, effect: action };
+  if ("operation" in action) return { state, effect: { type: "write", request: action } };
   const { move, request, initial = "" } = action;
   const asking = { ...state, draft: { question: action, editor: { before: initial, after: "" } } };
   const warnings = move && request.seen ? warningsOf(request.seen, move, state.display.reader) : [];
@@ -35,14 +42,14 @@ export function type(state: State, draft: Draft, key: Key): Step {
     return { state: withScope(closed, text ? { of: "search", text } : null), effect: REFRESH };
   const { field, blank, request } = draft.question;
   if (!text && !blank) return { state };
-  const input = { ...request.input, [field]: text || (blank === "clears" ? "" : undefined) };
-  return { state: closed, effect: { ...request, input, draft } };
+  const typed = { [field]: text || (blank === "clears" ? "" : undefined) };
+  return { state: closed, effect: { type: "write", request: withFields(request, typed), draft } };
 }
 
 /** Says why a write failed. What was typed stays in the editor, and a missing required field is asked for. */
 export function refused(
   state: State,
-  { draft, ...request }: Write & { draft?: Draft },
+  { request, draft }: Writing,
   { code, message, hint, needs }: Failure,
 ): State {
   const missing = needs?.find((field) => field !== "force" && field !== "by");
@@ -56,9 +63,7 @@ export function refused(
   if (!draft || state.draft) return withNotice(state, `${message} ${advice}`, true);
   const [seen, now] = [request.seen, taskOnShow(state)];
   // Once told that a task was edited or commented on, the person may go ahead. If it has moved, they must start again.
-  const isSamePlace =
-    now?.id === seen?.id && now?.status === seen?.status && now?.claimedBy === seen?.claimedBy;
-  if (code !== "conflict" || !draft.question || !seen || !now || !isSamePlace)
+  if (code !== "conflict" || !draft.question || !seen || now?.id !== seen.id || hasMoved(seen, now))
     return withNotice({ ...state, draft }, `${message} ${advice}`, true);
   const question = { ...draft.question, request: { ...draft.question.request, seen: now } };
   const field = question.field as keyof Task;

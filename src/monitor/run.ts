@@ -1,17 +1,18 @@
 import { follow } from "../client/routines/follow";
 import type { Session } from "../client/session";
 import type { View } from "../commands/changes/view";
+import type { Operation } from "../commands/operation";
+import { OPERATIONS } from "../commands/table";
 import { listLabels } from "../commands/tasks/labels";
 import { showTask } from "../commands/tasks/show";
 import { isOutage, toFailure } from "../errors";
 import { withoutUndefined } from "../lib/collections";
 import { seenOf } from "../model";
 import { detectScreen } from "../output/screen";
-import type { Write } from "./actions";
 import type { Display } from "./dashboard";
-import { type Effect, refused } from "./questions";
+import { type Effect, refused, type Writing } from "./questions";
 import { loadPanes } from "./scope";
-import { initialState, type State, withData, withNotice } from "./state";
+import { initialState, type State, withData, withNotice, withOutcome } from "./state";
 import { Terminal } from "./terminal";
 import { press, withPasteMarked } from "./update";
 import { draw, extentOf } from "./view";
@@ -50,33 +51,25 @@ export async function runMonitor(options: {
   // The client has already told of an outage, and `follow` catches up after it.
   const catchUp = (): Promise<unknown> =>
     refresh(true).catch((error: unknown) => isOutage(error) || Promise.reject(error));
-  const write = async (request: Write): Promise<void> => {
+  /** Gives what the write's outcome does to the state. */
+  const write = async (writing: Writing): Promise<(state: State) => State> => {
+    const { operation, input, seen, report } = writing.request;
     try {
-      const { operation, input, seen } = request;
-      const result = await session.call(operation, withoutUndefined(input), seen && seenOf(seen));
-      const { text, undo = null, added } = request.report(result as never);
-      state = withNotice({ ...state, undo }, text);
-      // The next key is meant for the new task.
-      if (added)
-        state = {
-          ...state,
-          pane: "tasks",
-          detail: null,
-          selection: { ...state.selection, tasks: { id: added, row: 0 } },
-        };
+      const named = OPERATIONS.get(operation) as Operation;
+      const outcome = report(
+        (await session.call(named, withoutUndefined(input), seen && seenOf(seen))) as never,
+      );
+      return (caughtUp) => withOutcome(caughtUp, outcome);
     } catch (error) {
-      const failure = toFailure(error);
-      // The refusal is explained by the task as it now is.
-      if (failure.code === "conflict") await catchUp();
-      state = refused(state, request, failure);
+      return (caughtUp) => refused(caughtUp, writing, toFailure(error));
     }
   };
   const perform = async (effect: Effect): Promise<void> => {
     if (effect.type === "quit") return stop.abort();
-    if (effect.type === "write") await write(effect);
+    const told = effect.type === "write" ? await write(effect) : null;
+    // The outcome is shown with the task as it now is, which explains a refusal, and is what the next key lands on.
     await catchUp();
-    // The outcome is shown with the task as it now is, so that the next key lands on that.
-    terminal.redraw();
+    show(told?.(state) ?? state);
   };
 
   const terminal = new Terminal({

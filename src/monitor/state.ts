@@ -1,8 +1,9 @@
+import type { Outcome, Write } from "../client/writes";
 import type { LabelProgress } from "../commands/tasks/labels";
 import type { TaskDetail } from "../commands/tasks/show";
 import type { Message } from "../db/schema/messages";
 import type { Task } from "../model";
-import type { Question, Write } from "./actions";
+import type { Question } from "./actions";
 import type { Display } from "./dashboard";
 import type { Editor } from "./editor";
 import type { Panes, Scope } from "./scope";
@@ -105,6 +106,14 @@ export function withScope(state: State, scope: Scope | null): State {
 
 export function withNotice(state: State, text: string, failed = false): State {
   return { ...state, notice: { text, failed } };
+}
+
+export function withOutcome(state: State, { text, undo, added }: Outcome): State {
+  const told = withNotice({ ...state, undo: undo ?? null }, text);
+  if (!added) return told;
+  // The next key is meant for the new task.
+  const tasks = track({ id: added, row: 0 }, state.data.tasks);
+  return { ...told, pane: "tasks", detail: null, selection: { ...state.selection, tasks } };
 }
 
 /** The record that an action would apply to. Never a neighbour of one that has left the list. */

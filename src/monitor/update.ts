@@ -1,18 +1,8 @@
+import { acknowledging, moving, releasingClaimsOf, resolving, ticking } from "../client/writes";
 import type { Message } from "../db/schema/messages";
 import { keysOf, recordFrom } from "../lib/collections";
 import { MOVES, type Task } from "../model";
-import {
-  type Action,
-  ADD,
-  acknowledge,
-  compose,
-  FORCEABLE,
-  moveAction,
-  releaseClaimsOf,
-  resolving,
-  TASK_KEYS,
-  tick,
-} from "./actions";
+import { type Action, ADD, compose, FORCEABLE, moveAction, TASK_KEYS } from "./actions";
 import type { Section } from "./dashboard";
 import { EMPTY_EDITOR } from "./editor";
 import type { Key } from "./keys";
@@ -63,24 +53,19 @@ const BASIC: Record<string, Binding> = {
   left: back,
   ...Object.fromEntries(
     FORCEABLE.flatMap((name): [string, Binding][] => [
-      [MOVES[name].key ?? "", (state) => onTask(state, (task) => moveAction(task, name))],
-      [
-        MOVES[name].key?.toUpperCase() ?? "",
-        (state) => onTask(state, (task) => moveAction(task, name, true)),
-      ],
+      [MOVES[name].key ?? "", (state) => onTask(state, (task) => moving(task, name))],
+      [MOVES[name].key?.toUpperCase() ?? "", (state) => onTask(state, (task) => moving(task, name, true))],
     ]),
   ),
   d: (state) =>
-    taskOnShow(state)?.status === "review"
-      ? accept(state)
-      : onTask(state, (task) => moveAction(task, "done")),
+    taskOnShow(state)?.status === "review" ? accept(state) : onTask(state, (task) => moving(task, "done")),
   r: (state) => {
     const agent = !state.detail && !state.page && selected(state, "agents");
     return agent
-      ? start(state, releaseClaimsOf(agent))
-      : onTask(state, (task) => moveAction(task, "release"));
+      ? start(state, releasingClaimsOf(agent.name))
+      : onTask(state, (task) => moving(task, "release"));
   },
-  a: (state) => onMessage(state, acknowledge),
+  a: (state) => onMessage(state, acknowledging),
   z: (state) => onMessage(state, resolving),
   e: (state) => onMessage(state, compose),
   n: (state) => start(state, compose()),
@@ -110,7 +95,9 @@ const BINDINGS: Record<string, Binding> = {
     [..."123456789"],
     (digit): Binding =>
       (state) =>
-        inDetail(state, "Press the step's number again to tick it.", (task) => tick(task, Number(digit))),
+        inDetail(state, "Press the step's number again to tick it.", (task) =>
+          ticking(task, "steps", Number(digit)),
+        ),
   ),
   y: ofReview(accept),
   u: ofReview((state) => onTask(state, (task) => moveAction(task, "sendBack"))),
@@ -210,7 +197,7 @@ function inDetail(state: State, again: string, actionOn: (task: Task) => Action)
 }
 
 function accept(state: State): Step {
-  return inDetail(state, "Press y again to accept it.", (task) => moveAction(task, "accept"));
+  return inDetail(state, "Press y again to accept it.", (task) => moving(task, "accept"));
 }
 
 function ofReview(stepOn: (state: State) => Step): Binding {

@@ -1,17 +1,16 @@
 import type { VNode } from "preact";
+import { releasingClaimsOf } from "../../client/writes";
 import type { Agent } from "../../commands/agents/who";
 import type { Handoff } from "../../db/schema/handoffs";
 import { describeOverlap, HANDOFF_LISTS } from "../../model";
-import { outcomeOfRelease } from "../../output/move-words";
-import { type Outcome, useBoard } from "./board";
+import { useBoard } from "./board";
 import { Button } from "./forms";
-import { Age, Markdown, More, Section, TaskLink } from "./text";
-import { useLimit, useQuery } from "./use-query";
+import { Age, Markdown, Section, TaskLine } from "./text";
+import { usePages, useQuery } from "./use-query";
 
 export function Agents(): VNode | null {
-  const [limit, showMore] = useLimit(50);
   const agents = useQuery("listAgents", {}).data?.agents;
-  const latest = useQuery("listHandoffs", { latest: true, limit }).data;
+  const { data: latest, more } = usePages("listHandoffs", { latest: true });
   if (!agents || !latest) return null;
   const handoffs = latest.handoffs.toReversed();
   const others = handoffs.filter(({ by }) => !agents.some(({ name }) => name === by));
@@ -33,30 +32,23 @@ export function Agents(): VNode | null {
           </li>
         ))}
       </ol>
-      <More when={latest.more} onClick={showMore} />
+      {more}
     </>
   );
 }
 
 function AgentView({ agent: { name, state, branch, claims, lastActiveAt } }: { agent: Agent }): VNode {
-  const { write, attempt } = useBoard();
-  // The queue looks again at whether it is gone.
-  const release = async (): Promise<Outcome> => {
-    const { tasks } = await write("releaseGone", { claimedBy: name });
-    return { text: outcomeOfRelease(name, tasks) };
-  };
+  const { attempt } = useBoard();
   return (
     <>
       <p>
         <Age at={lastActiveAt} /> <b>{name}</b> <span class={`tag ${state}`}>{state}</span>{" "}
         {branch && <code>{branch}</code>}
       </p>
-      {claims.map(({ id, title, status, overlaps = [] }) => (
-        <div key={id}>
-          <TaskLink id={id}>
-            #{id} {title} ({status})
-          </TaskLink>
-          {overlaps.map((other) => (
+      {claims.map((claim) => (
+        <div key={claim.id}>
+          <TaskLine {...claim} />
+          {claim.overlaps?.map((other) => (
             <p key={other.id} class="minor warn">
               Overlaps {describeOverlap(other)}
             </p>
@@ -65,7 +57,7 @@ function AgentView({ agent: { name, state, branch, claims, lastActiveAt } }: { a
       ))}
       {state === "gone" && claims.some(({ status }) => status === "claimed") && (
         <div class="actions start">
-          <Button onClick={() => attempt(release)}>Release its claims</Button>
+          <Button onClick={() => attempt(releasingClaimsOf(name))}>Release its claims</Button>
         </div>
       )}
     </>

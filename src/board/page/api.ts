@@ -1,21 +1,9 @@
 import { treaty } from "@elysiajs/eden";
 import type { ChangeList } from "../../commands/changes/changes";
-import type { CATEGORIES } from "../../commands/table";
+import type { InputOf, OperationName, ResultOf } from "../../commands/table";
 import { type Failure, fromFailure, invalid, PigeonError } from "../../errors";
-import type { Input } from "../../input/fields";
 import { type Seen, seenOf } from "../../model";
 import type { BoardApp } from "../server";
-
-export type Operations = { [O in (typeof CATEGORIES)[keyof typeof CATEGORIES][number] as O["name"]]: O };
-
-export type InputOf<Name extends keyof Operations> = Input<Operations[Name]["input"]>;
-export type ResultOf<Name extends keyof Operations> = ReturnType<Operations[Name]["run"]>;
-/** With `seen`, the queue refuses if that task has changed since. */
-export type Call = <Name extends keyof Operations>(
-  name: Name,
-  input: InputOf<Name>,
-  seen?: Seen,
-) => Promise<ResultOf<Name>>;
 
 type Reply<Data> = {
   data: Data | null;
@@ -36,9 +24,16 @@ const api = treaty<BoardApp>(location.origin, {
   headers: { authorization: `Bearer ${location.hash.slice(1)}` },
 });
 
-// One route serves every operation, so the result's type comes from the server's table of them.
-export const call = ((name, input, seen) =>
-  answerTo(api.operations({ name }).post({ input, caller: { seen: seen && seenOf(seen) } }))) as Call;
+/** With `seen`, the queue refuses if that task has changed since. */
+export function call<Name extends OperationName>(
+  name: Name,
+  input: InputOf<Name>,
+  seen?: Seen,
+): Promise<ResultOf<Name>> {
+  const reply = api.operations({ name }).post({ input, caller: { seen: seen && seenOf(seen) } });
+  // One route serves every operation, so the result's type comes from the server's table of them.
+  return answerTo(reply) as Promise<ResultOf<Name>>;
+}
 
 export type PageSession = NonNullable<Exclude<Awaited<ReturnType<typeof api.session.get>>["data"], Response>>;
 

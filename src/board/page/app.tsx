@@ -1,60 +1,58 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { type Outcome, withFields } from "../../client/writes";
 import { messageOf } from "../../errors";
 import { useAddress } from "./address";
 import type { PageSession } from "./api";
-import { type Board, BoardContext, type Outcome, useBoard } from "./board";
+import { type Board, BoardContext, useBoard } from "./board";
 import { Columns } from "./columns";
 import { Detail } from "./detail";
 import { FilterBar } from "./filters";
-import { Button } from "./forms";
-import { MoveForm, type Moving, startMove } from "./moves";
+import { Button, Problem } from "./forms";
 import { Sidebar } from "./sidebar";
-import { type Editing, TaskForm } from "./task-form";
+import { TaskDialog } from "./task-dialog";
 import { useLive } from "./use-live";
 import { useWriter } from "./writer";
 
-const OUTCOME_MS = 15_000;
+type News = Outcome & { failed?: true };
+
+/** Long enough to take an offer, or to read what went wrong. Mere confirmations soon get out of the way. */
+const [LONG_MS, SHORT_MS] = [15_000, 4000];
 
 export function App({ session }: { session: PageSession }): VNode {
   const { version, refresh, trouble, flashes } = useLive();
   const [{ task: openId, ...filters }, setAddress] = useAddress();
-  const { name, askName, write, dialog } = useWriter(session, refresh);
-  const [editing, setEditing] = useState<Editing | null>(null);
-  const [moving, setMoving] = useState<Moving | null>(null);
-  const [outcome, setOutcome] = useState<Outcome | null>(null);
-
-  const attempt: Board["attempt"] = (action) =>
-    action().then(setOutcome, (error: unknown) => setOutcome({ text: messageOf(error), failed: true }));
+  const { name, askName, write, question } = useWriter(session);
+  const [dialog, show] = useState<VNode | null>(null);
+  const [news, setNews] = useState<News | null>(null);
   const board: Board = {
     name,
     version,
     isLive: !trouble,
-    askName,
-    attempt,
-    write,
-    open: (id) => setAddress({ task: id === null ? undefined : String(id) }),
-    edit: setEditing,
-    move: (task, move) =>
-      attempt(async () => {
-        const by = name ?? (await askName());
-        return startMove({ task, move, by, write, ask: setMoving });
-      }),
+    askName: () => askName().catch(() => {}),
+    send: (request, fields = {}) => write(withFields(request, fields)).then(setNews).finally(refresh),
+    attempt: (request) =>
+      board.send(request).catch((error: unknown) => setNews({ text: messageOf(error), failed: true })),
+    open: (id) => setAddress({ task: id?.toString() }),
+    show,
   };
 
   // A failure that came with an outage ends with it.
-  useEffect(() => setOutcome((shown) => (trouble || !shown?.failed ? shown : null)), [trouble]);
+  useEffect(() => setNews((shown) => (trouble || !shown?.failed ? shown : null)), [trouble]);
   useEffect(() => {
-    const timer = setTimeout(() => setOutcome(null), OUTCOME_MS);
+    const timer = setTimeout(
+      () => setNews(null),
+      news?.undo || news?.added || news?.failed ? LONG_MS : SHORT_MS,
+    );
     return () => clearTimeout(timer);
-  }, [outcome]);
+  }, [news]);
   useEffect(() => {
     document.addEventListener("keydown", (event) => {
       const target = event.target as Element;
       if (target.closest("dialog") || event.ctrlKey || event.metaKey || event.altKey) return;
       if (event.key === "Escape") board.open(null);
       if (target.closest("input, textarea, select")) return;
-      if (event.key === "n") setEditing({});
+      if (event.key === "n") show(<TaskDialog />);
       else if (event.key === "/") document.querySelector<HTMLElement>("input[type=search]")?.focus();
       else return;
       event.preventDefault();
@@ -71,14 +69,12 @@ export function App({ session }: { session: PageSession }): VNode {
         <output class={trouble ? "link down" : "link"}>
           {trouble ? "Disconnected" : version > 0 ? "Live" : "Connecting"}
         </output>
-        <Button onClick={() => askName().catch(() => {})}>
-          {name ? `Acting as ${name}` : "Set your name"}
-        </Button>
-        <Button class="primary" onClick={() => setEditing({})}>
+        <Button onClick={board.askName}>{name ? `Acting as ${name}` : "Set your name"}</Button>
+        <Button class="primary" onClick={() => show(<TaskDialog />)}>
           Add task
         </Button>
       </header>
-      {trouble && <Banner text={trouble} />}
+      <Problem class="banner" text={trouble} />
       <div class="layout">
         <Sidebar />
         <main>
@@ -87,29 +83,30 @@ export function App({ session }: { session: PageSession }): VNode {
         </main>
         {openId && <Detail key={openId} id={openId} />}
       </div>
-      {editing && <TaskForm {...editing} onClose={() => setEditing(null)} />}
-      {moving && <MoveForm {...moving} onClose={() => setMoving(null)} />}
       {dialog}
-      {outcome && <Toast outcome={outcome} />}
+      {question}
+      {news && <Toast {...news} onClose={() => setNews(null)} />}
     </BoardContext.Provider>
   );
 }
 
-export function Banner({ text }: { text: string }): VNode {
-  return (
-    <p class="banner" role="alert">
-      {text}
-    </p>
-  );
-}
-
-function Toast({ outcome: { text, failed, offer } }: { outcome: Outcome }): VNode {
-  const { attempt } = useBoard();
+function Toast({ text, failed, undo, added, onClose }: News & { onClose: () => void }): VNode {
+  const { attempt, open } = useBoard();
   return (
     <div class={failed ? "toast failed" : "toast"} role={failed ? "alert" : "status"}>
       <p>{text}</p>
-      {offer && <Button onClick={() => attempt(offer.take)}>{offer.label}</Button>}
-      <Button onClick={() => attempt(async () => null)}>Dismiss</Button>
+      {undo && <Button onClick={() => attempt(undo)}>Undo</Button>}
+      {added && (
+        <Button
+          onClick={() => {
+            open(added);
+            onClose();
+          }}
+        >
+          Open
+        </Button>
+      )}
+      <Button onClick={onClose}>Dismiss</Button>
     </div>
   );
 }

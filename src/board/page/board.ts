@@ -1,8 +1,6 @@
-import { createContext } from "preact";
+import { createContext, type VNode } from "preact";
 import { useContext } from "preact/hooks";
-import type { MoveName, Task } from "../../model";
-import type { Call } from "./api";
-import type { Editing } from "./task-form";
+import type { Write } from "../../client/writes";
 
 /** What every part of the page may know and do. */
 export interface Board {
@@ -11,22 +9,15 @@ export interface Board {
   /** Goes up whenever the queue may have changed. */
   version: number;
   isLive: boolean;
-  /** Asks for the name first, if there is none yet. */
-  write: Call;
-  /** Asks whatever the move needs, and offers to undo it. */
-  move(task: Task, move: MoveName): void;
+  askName(): void;
+  /** Makes a write with what a form holds, and leaves a refusal to that form. */
+  send(write: Write, fields?: object): Promise<void>;
+  /** Makes a write that has no form, and shows any refusal. */
+  attempt(write: Write): void;
   /** Shows a task's detail, or none. */
   open(id: number | null): void;
-  edit(editing: Editing): void;
-  askName(): Promise<string>;
-  /** Runs an action that has no form of its own, and shows how it went. */
-  attempt(action: () => Promise<Outcome | null>): Promise<void>;
-}
-
-export interface Outcome {
-  text: string;
-  failed?: boolean;
-  offer?: { label: string; take: () => Promise<Outcome | null> };
+  /** Shows a dialog, or none. */
+  show(dialog: VNode | null): void;
 }
 
 export const BoardContext = createContext<Board | null>(null);

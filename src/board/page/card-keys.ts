@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { TaskColumn } from "../../commands/changes/columns";
 import { MOVES, STATES, type Status, type Task } from "../../model";
 import { useBoard } from "./board";
-import { movesOf } from "./moves";
+import { movesOf, startMove } from "./moves";
 
 const STEPS: Record<string, [columns: number, rows: number]> = {
   ArrowLeft: [-1, 0],
@@ -19,7 +19,7 @@ export function useCardKeys(
   columns: readonly TaskColumn[],
   cardAt: (event: Event) => Task | undefined,
 ): (event: KeyboardEvent) => void {
-  const { name, move } = useBoard();
+  const board = useBoard();
   const followed = useRef<{ id: number; to: Status; until: number } | null>(null);
   useLayoutEffect(() => {
     const { id, to, until = 0 } = followed.current ?? {};
@@ -44,14 +44,14 @@ export function useCardKeys(
       step &&
       (!STATES[card.status].active && step[0] < 0 ? MOVES.reopen.to : columns[column + step[0]]?.status);
     const to = event.key === MOVES.done.key ? MOVES.done.to : beside;
-    const chosen = movesOf(card, name).find((one) =>
+    const chosen = movesOf(card, board.name).find((one) =>
       to ? MOVES[one].to === to && to !== card.status : MOVES[one].key === event.key,
     );
     if (!chosen) return;
     event.preventDefault();
     if (event.repeat || !isOnShow(event.target as Element)) return;
     followed.current = { id: card.id, to: MOVES[chosen].to, until: Date.now() + FOLLOW_MS };
-    move(card, chosen);
+    startMove(board, card, chosen);
   };
 }
 

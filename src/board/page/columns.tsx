@@ -7,8 +7,8 @@ import { useBoard } from "./board";
 import { CardView } from "./card";
 import { useCardKeys } from "./card-keys";
 import { inputOf } from "./filters";
-import { Button } from "./forms";
-import { movesOf } from "./moves";
+import { Button, Problem } from "./forms";
+import { movesOf, startMove } from "./moves";
 import { useQuery } from "./use-query";
 
 /** One set of handlers serves all the cards, so an unchanged card is never rendered again. */
@@ -19,7 +19,7 @@ export function Columns({
   filters: Address;
   flashes: ReadonlyMap<number, string>;
 }): VNode | null {
-  const { name, move, open } = useBoard();
+  const board = useBoard();
   const [limits, setLimits] = useState<Partial<Counts>>({});
   const { data, problem } = useQuery("listColumns", { ...inputOf(filters), ...limits });
   const [target, setTarget] = useState<Status | null>(null);
@@ -29,16 +29,11 @@ export function Columns({
     return data?.columns.flatMap(({ tasks }) => tasks).find((card) => card.id === id);
   };
   const onKeyDown = useCardKeys(data?.columns ?? [], cardAt);
-  if (!data)
-    return problem ? (
-      <p class="problem" role="alert">
-        {problem}
-      </p>
-    ) : null;
+  if (!data) return <Problem text={problem} />;
 
-  const moveTo = (card: Task, to: Status): unknown => {
-    const chosen = movesOf(card, name).find((one) => MOVES[one].to === to);
-    return to !== card.status && move(card, chosen ?? moveBetween(card.status, to));
+  const moveTo = (card: Task, to: Status): void => {
+    const chosen = movesOf(card, board.name).find((one) => MOVES[one].to === to);
+    if (to !== card.status) startMove(board, card, chosen ?? moveBetween(card.status, to));
   };
   const endDrag = (): void => {
     dragged.current = undefined;
@@ -53,7 +48,7 @@ export function Columns({
         class={`column ${status}${target === status ? " target" : ""}`}
         aria-label={status}
         onKeyDown={onKeyDown}
-        onClick={(event) => cardAt(event) && open(cardAt(event)?.id ?? null)}
+        onClick={(event) => cardAt(event) && board.open(cardAt(event)?.id ?? null)}
         onDragStart={(event) => {
           dragged.current = cardAt(event);
           event.dataTransfer?.setData("text/plain", `#${dragged.current?.id}`);

@@ -1,22 +1,23 @@
-import type { ComponentChildren, VNode } from "preact";
+import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { commenting } from "../../client/writes";
 import type { TaskDetail } from "../../commands/tasks/show";
-import { describeOverlap, MOVES, type MoveName, PLAN_LISTS, type Task } from "../../model";
+import { describeOverlap, PLAN_LISTS } from "../../model";
 import { changeLines, describeTaskActivity, withoutRepeats } from "../../output/activity";
 import { useBoard } from "./board";
 import { Tags } from "./card";
-import { Button, Field, Form } from "./forms";
+import { Button, Field, Form, Problem } from "./forms";
 import { MessageList } from "./messages";
-import { movesOf } from "./moves";
+import { MoveButtons } from "./moves";
 import { Entry } from "./records";
+import { TaskDialog } from "./task-dialog";
 import { Checklist, Commits } from "./task-parts";
-import { Markdown, More, Section, TaskLink } from "./text";
-import { useLimit, useQuery } from "./use-query";
+import { Markdown, Section, TaskLine, TaskLink } from "./text";
+import { usePages } from "./use-query";
 
 export function Detail({ id }: { id: string }): VNode {
   const { open } = useBoard();
-  const [limit, showMore] = useLimit(50);
-  const { data, problem } = useQuery("showTask", { id, limit });
+  const { data, problem, more } = usePages("showTask", { id });
   const panel = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
     // Only a card that the keyboard opened, and that has not changed hands or column since, gets the focus back.
@@ -32,31 +33,32 @@ export function Detail({ id }: { id: string }): VNode {
         </h2>
         <Button onClick={() => open(null)}>Close</Button>
       </header>
-      {problem && <p class="problem">{problem}</p>}
-      {data && <Content detail={data} showMore={showMore} />}
+      <Problem text={problem} />
+      {data && <Content detail={data} more={more} />}
     </aside>
   );
 }
 
-function Content({ detail, showMore }: { detail: TaskDetail; showMore: () => void }): VNode {
-  const { name, write, edit } = useBoard();
+function Content({ detail, more }: { detail: TaskDetail; more: VNode | null }): VNode {
+  const { send, show } = useBoard();
   const { task } = detail;
-  const related = ({ id, title, status }: Pick<Task, "id" | "title" | "status">): VNode => (
-    <TaskLink id={id}>
-      #{id} {title} ({status})
-    </TaskLink>
-  );
+  const related = {
+    "Part of": detail.partOf ? [detail.partOf] : [],
+    Children: detail.children,
+    "Comes after": detail.prerequisites,
+    "Needed by": detail.dependents,
+  };
   const written = detail.messages.filter(({ notice }) => notice === null);
   return (
     <>
       <Tags card={task} />
       <div class={`actions start ${task.status}`}>
         <span class="state">{task.status}</span>
-        <Button onClick={() => edit({ task })}>Edit</Button>
-        <Button onClick={() => edit({ task, only: "assignee" })}>Assign</Button>
-        <Button onClick={() => edit({ parent: task.id })}>Add child</Button>
+        <Button onClick={() => show(<TaskDialog task={task} />)}>Edit</Button>
+        <Button onClick={() => show(<TaskDialog task={task} only="assignee" />)}>Assign</Button>
+        <Button onClick={() => show(<TaskDialog parent={task.id} />)}>Add child</Button>
       </div>
-      <Moves task={task} moves={movesOf(task, name)} />
+      <MoveButtons task={task} />
       <Markdown text={task.url} />
       <Markdown text={task.description} />
       {task.description && task.note && <h3>Note</h3>}
@@ -76,15 +78,18 @@ function Content({ detail, showMore }: { detail: TaskDetail; showMore: () => voi
           </TaskLink>
         ))}
       />
-      <Section heading="Part of" items={detail.partOf ? [related(detail.partOf)] : []} />
-      <Section heading="Children" items={detail.children.map(related)} />
-      <Section heading="Comes after" items={detail.prerequisites.map(related)} />
-      <Section heading="Needed by" items={detail.dependents.map(related)} />
+      {Object.entries(related).map(([heading, tasks]) => (
+        <Section
+          key={heading}
+          heading={heading}
+          items={tasks.map((other) => <TaskLine key={other.id} {...other} />)}
+        />
+      ))}
       <Commits commits={detail.commits} />
       {written.length > 0 && <h3>Messages</h3>}
       <MessageList messages={written} />
       <h3>History and comments</h3>
-      <More when={detail.more} onClick={showMore} />
+      {more}
       <ol class="entries">
         {withoutRepeats(detail.history, task).map((entry) => (
           <Entry key={entry.id} entry={entry} lines={changeLines(entry, String)}>
@@ -95,32 +100,10 @@ function Content({ detail, showMore }: { detail: TaskDetail; showMore: () => voi
       <Form
         draft={`comment ${task.uid}`}
         submit="Comment"
-        onSubmit={({ text = "" }) => write("addComment", { id: task.id, text }, task)}
+        onSubmit={(values) => send(commenting(task), values)}
       >
         <Field label="New comment" name="text" rows={2} required />
       </Form>
     </>
-  );
-}
-
-export function Moves({
-  task,
-  moves,
-  children,
-}: {
-  task: Task;
-  moves: readonly MoveName[];
-  children?: ComponentChildren;
-}): VNode {
-  const { move } = useBoard();
-  return (
-    <div class="actions start">
-      {children}
-      {moves.map((one) => (
-        <Button key={one} onClick={() => move(task, one)}>
-          {MOVES[one].label}
-        </Button>
-      ))}
-    </div>
   );
 }

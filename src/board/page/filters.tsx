@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import type { InputOf } from "../../commands/table";
 import { keysOf, recordFrom, unique } from "../../lib/collections";
 import { PRIORITIES } from "../../model";
 import type { Address } from "./address";
-import type { InputOf } from "./api";
 import { Button } from "./forms";
 import { useQuery } from "./use-query";
 

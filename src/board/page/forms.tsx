@@ -10,17 +10,23 @@ export type Edits = Record<string, { was: string; text: string }>;
 
 type Control = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
-/** Its fields are uncontrolled, so no live update can touch them. What is typed is kept as `draft` until it is sent or cancelled. */
-export function Form(props: {
+interface FormProps {
+  /** The name under which what is typed is kept, until it is sent or discarded. */
   draft: string;
   initial?: Values;
   submit: string;
   takesFocus?: boolean;
   onSubmit: (values: Values, edits: Edits) => Promise<unknown>;
-  onCancel?: () => void;
+  /** For a form that can be left. It is called once that is sent or discarded. */
+  onClose?: () => void;
   children: ComponentChildren;
-}): VNode {
-  const { draft, onCancel } = props;
+}
+
+const LABELS: Values = { by: "Your name", intent: "Why (intent)", blockedBy: "Blocked by" };
+
+/** Its fields are uncontrolled, so no live update can touch them. */
+export function Form(props: FormProps): VNode {
+  const { draft, onClose } = props;
   const form = useRef<HTMLFormElement>(null);
   const [initial] = useState(props.initial ?? {});
   const [problem, setProblem] = useState<Failure | null>(null);
@@ -51,6 +57,7 @@ export function Form(props: {
         if (control.value) note(control);
       }
       setProblem(null);
+      onClose?.();
     } catch (error) {
       setProblem(toFailure(error));
     }
@@ -76,17 +83,13 @@ export function Form(props: {
       }}
     >
       {props.children}
-      {problem && (
-        <p class="problem" role="alert">
-          {problem.message}
-        </p>
-      )}
+      <Problem text={problem?.message} />
       <div class="actions">
-        {onCancel && (
+        {onClose && (
           <Button
             onClick={() => {
               keep(draft, null);
-              onCancel();
+              onClose();
             }}
           >
             Discard
@@ -101,13 +104,13 @@ export function Form(props: {
 }
 
 export function Field(props: {
-  label: string;
+  label?: string;
   name: string;
   rows?: number;
   required?: boolean;
   options?: readonly string[];
 }): VNode {
-  const { label, name, rows, required, options } = props;
+  const { name, label = LABELS[name] ?? `The ${name}`, rows, required, options } = props;
   return (
     // biome-ignore lint/a11y/noLabelWithoutControl: each branch is the control
     <label>
@@ -127,18 +130,44 @@ export function Field(props: {
   );
 }
 
-export function Modal(props: { title: string; onClose: () => void; children: ComponentChildren }): VNode {
+/** A form over the page. Sending one that has warnings is consent to them. */
+export function Dialog({
+  title,
+  warnings = [],
+  ...form
+}: FormProps & { title: string; warnings?: string[] }): VNode {
+  const { show } = useBoard();
+  const { onClose = (): void => show(null) } = form;
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     dialog.current?.showModal();
     dialog.current?.querySelector<HTMLElement>("[name]")?.focus();
   }, []);
   return (
-    <dialog ref={dialog} aria-label={props.title} onClose={props.onClose}>
-      <h2>{props.title}</h2>
-      {props.children}
+    <dialog ref={dialog} aria-label={title} onClose={onClose}>
+      <h2>{title}</h2>
+      {warnings.map((warning) => (
+        <p key={warning} class="warning">
+          {warning}
+        </p>
+      ))}
+      <Form {...form} submit={warnings.length > 0 ? "Do it anyway" : form.submit} onClose={onClose} />
     </dialog>
   );
+}
+
+export function Problem({
+  text,
+  class: kind = "problem",
+}: {
+  text?: string | null;
+  class?: string;
+}): VNode | null {
+  return text ? (
+    <p class={kind} role="alert">
+      {text}
+    </p>
+  ) : null;
 }
 
 export function Button(props: {

@@ -4,21 +4,20 @@ import { clip } from "../../lib/clip";
 import { type MoveName, noticesOf, type Task } from "../../model";
 import { useBoard } from "./board";
 import { Tags } from "./card";
-import { Moves } from "./detail";
 import { Button } from "./forms";
 import { MessageList } from "./messages";
-import { movesOf } from "./moves";
-import { Markdown, More, TaskLink } from "./text";
+import { MoveButtons } from "./moves";
+import { Markdown, TaskLink } from "./text";
 
 const NOTE_TEXT = 600;
 
-export function InboxPanel({ inbox, showMore }: { inbox?: Inbox; showMore: () => void }): VNode | null {
+export function InboxPanel({ inbox, more }: { inbox?: Inbox; more: VNode | null }): VNode | null {
   const { name, askName, open } = useBoard();
   if (!name)
     return (
       <p class="empty">
         Reviews, questions and mentions wait for you here.{" "}
-        <Button class="plain" onClick={() => askName().catch(() => {})}>
+        <Button class="plain" onClick={askName}>
           Give your name
         </Button>{" "}
         to see them.
@@ -40,9 +39,9 @@ export function InboxPanel({ inbox, showMore }: { inbox?: Inbox; showMore: () =>
               </TaskLink>
               <Tags card={task} />
               <Markdown text={task.note && clip(task.note, NOTE_TEXT)} />
-              <Moves task={task} moves={movesOf(task, name).filter((move) => offered.includes(move))}>
+              <MoveButtons task={task} only={offered}>
                 {task.status === "blocked" && <Button onClick={() => open(task.id)}>Answer</Button>}
-              </Moves>
+              </MoveButtons>
             </li>
           ))}
         </ol>
@@ -55,7 +54,7 @@ export function InboxPanel({ inbox, showMore }: { inbox?: Inbox; showMore: () =>
       {entries("Meant for you", inbox.assigned, ["claim"])}
       {mentions.length > 0 && <h3>Mentions</h3>}
       <MessageList messages={mentions} />
-      <More when={inbox.more} onClick={showMore} />
+      {more}
     </>
   );
 }

@@ -1,6 +1,7 @@
 import { render } from "preact";
 import { fetchSession } from "./api";
-import { App, Banner } from "./app";
+import { App } from "./app";
+import { Problem } from "./forms";
 import { startKeeping } from "./kept";
 import { describeTrouble } from "./use-live";
 import "./style.css";
@@ -24,5 +25,5 @@ fetchSession().then(
     startKeeping(session.drafts);
     render(<App session={session} />, document.body);
   },
-  (error: unknown) => render(<Banner text={describeTrouble(error)} />, document.body),
+  (error: unknown) => render(<Problem class="banner" text={describeTrouble(error)} />, document.body),
 );

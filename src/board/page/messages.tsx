@@ -1,21 +1,21 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { acknowledging, posting, reopening, resolving } from "../../client/writes";
 import type { Message } from "../../db/schema/messages";
 import { isUnread } from "../../model";
-import { type Outcome, useBoard } from "./board";
+import { useBoard } from "./board";
 import { Button, Field, Form } from "./forms";
 import { keptAs } from "./kept";
-import { Age, Markdown, More, TaskLink } from "./text";
-import { useLimit, useQuery } from "./use-query";
+import { Age, Markdown, TaskLink } from "./text";
+import { usePages } from "./use-query";
 
 export function Messages(): VNode {
-  const { name, write } = useBoard();
-  const [limit, showMore] = useLimit(50);
+  const { name, send } = useBoard();
   const [unread, setUnread] = useState(false);
-  const { data } = useQuery("listMessages", { by: name ?? undefined, unread, limit });
+  const { data, more } = usePages("listMessages", { by: name ?? undefined, unread });
   return (
     <>
-      <Form draft="message" submit="Send" onSubmit={({ body = "" }) => write("addMessage", { body })}>
+      <Form draft="message" submit="Send" onSubmit={(values) => send(posting(), values)}>
         <Field label="New message; @name mentions" name="body" rows={2} required />
       </Form>
       {name && (
@@ -25,7 +25,7 @@ export function Messages(): VNode {
       )}
       {data?.messages.length === 0 && <p class="empty">No {unread ? "unread" : "open"} messages.</p>}
       <MessageList messages={data?.messages.toReversed() ?? []} />
-      <More when={data?.more} onClick={showMore} />
+      {more}
     </>
   );
 }
@@ -42,19 +42,10 @@ export function MessageList({ messages }: { messages: readonly Message[] }): VNo
 }
 
 function MessageView({ message }: { message: Message }): VNode {
-  const { name, write, attempt } = useBoard();
+  const { name, send, attempt } = useBoard();
   const { id, uid, taskId, replyTo, mentions, readBy, resolvedAt } = message;
   const draft = `reply ${uid}`;
   const [isReplying, setReplying] = useState(keptAs(draft) !== undefined);
-  const reopen = async (): Promise<Outcome> => {
-    await write("reopenMessage", { id });
-    return { text: `Message #${id} is open again.` };
-  };
-  const resolve = async (): Promise<Outcome> => {
-    await write("resolveMessage", { id });
-    return { text: `Resolved message #${id}.`, offer: { label: "Undo", take: reopen } };
-  };
-  const close = (): void => setReplying(false);
   return (
     <li class={isUnread(message, name) && !resolvedAt ? "unread" : undefined}>
       <p>
@@ -70,19 +61,19 @@ function MessageView({ message }: { message: Message }): VNode {
           draft={draft}
           submit="Send reply"
           takesFocus={keptAs(draft) === undefined}
-          onCancel={close}
-          onSubmit={({ body = "" }) => write("replyToMessage", { id, body }).then(close)}
+          onClose={() => setReplying(false)}
+          onSubmit={(values) => send(posting(message), values)}
         >
           <Field label={`Reply to #${id}`} name="body" rows={2} required />
         </Form>
       ) : (
         <div class="actions start">
           <Button onClick={() => setReplying(true)}>Reply</Button>
-          <Button onClick={() => attempt(resolvedAt ? reopen : resolve)}>
+          <Button onClick={() => attempt(resolvedAt ? reopening(message) : resolving(message))}>
             {resolvedAt ? "Reopen" : "Resolve"}
           </Button>
           {!resolvedAt && (!name || isUnread(message, name)) && (
-            <Button onClick={() => attempt(() => write("ackMessage", { id }).then(() => null))}>Ack</Button>
+            <Button onClick={() => attempt(acknowledging(message))}>Ack</Button>
           )}
         </div>
       )}

@@ -4,14 +4,13 @@ import type { ComponentChildren, VNode } from "preact";
 import type { Activity } from "../../db/schema/events";
 import { clip } from "../../lib/clip";
 import { describeActivity } from "../../output/activity";
-import { Age, Markdown, More, TaskLink } from "./text";
-import { useLimit, useQuery } from "./use-query";
+import { Age, Markdown, TaskLink } from "./text";
+import { usePages } from "./use-query";
 
 const SHORT = 200;
 
 export function Feed(): VNode {
-  const [limit, showMore] = useLimit(50);
-  const { data } = useQuery("listActivity", { limit });
+  const { data, more } = usePages("listActivity", {});
   if (data?.events.length === 0) return <p class="empty">Every move appears here, with its reason.</p>;
   return (
     <>
@@ -25,14 +24,13 @@ export function Feed(): VNode {
           );
         })}
       </ol>
-      <More when={data?.more} onClick={showMore} />
+      {more}
     </>
   );
 }
 
 export function Decisions(): VNode {
-  const [limit, showMore] = useLimit(50);
-  const { data } = useQuery("listDecisions", { limit });
+  const { data, more } = usePages("listDecisions", {});
   if (data?.decisions.length === 0)
     return (
       <p class="empty">
@@ -52,7 +50,7 @@ export function Decisions(): VNode {
           </li>
         ))}
       </ol>
-      <More when={data?.more} onClick={showMore} />
+      {more}
     </>
   );
 }

@@ -5,13 +5,12 @@ import { useBoard } from "./board";
 import { InboxPanel } from "./inbox";
 import { Messages } from "./messages";
 import { Decisions, Feed } from "./records";
-import { useLimit, useQuery } from "./use-query";
+import { usePages, useQuery } from "./use-query";
 
 export function Sidebar(): VNode {
   const { name } = useBoard();
   const [tab, setTab] = useState("Inbox");
-  const [limit, showMore] = useLimit(20);
-  const inbox = useQuery("inbox", name ? { by: name, limit } : null).data;
+  const { data: inbox, more } = usePages("inbox", name ? { by: name } : null, 20);
   const status = useQuery("queueStatus", { by: name ?? undefined }).data;
   // Anybody may review, so that much waits even for somebody with no name.
   const waiting = (name ? inbox?.total : status?.counts.review) ?? 0;
@@ -19,7 +18,7 @@ export function Sidebar(): VNode {
     document.title = waiting > 0 ? `(${waiting}) Pigeon` : "Pigeon";
   }, [waiting]);
   const tabs: Record<string, [panel: VNode, count?: number | null]> = {
-    Inbox: [<InboxPanel key="inbox" inbox={inbox} showMore={showMore} />, waiting],
+    Inbox: [<InboxPanel key="inbox" inbox={inbox} more={more} />, waiting],
     Messages: [<Messages key="messages" />, status?.unread],
     Agents: [<Agents key="agents" />],
     Decisions: [<Decisions key="decisions" />],

@@ -1,23 +1,20 @@
 /** The parts of a task that both its detail and a review show. */
 
 import type { VNode } from "preact";
+import { ticking } from "../../client/writes";
 import type { Commit } from "../../db/schema/commits";
 import { type PlanList, planItems, type Task } from "../../model";
 import { PLAN_HEADINGS, planProgress } from "../../output/remarks";
 import { useBoard } from "./board";
 import { Markdown, Section } from "./text";
 
-const TICKS = { steps: ["check", "uncheck"], acceptance: ["checkAccept", "uncheckAccept"] } as const;
-
 export function Checklist({ task, list, isFixed }: { task: Task; list: PlanList; isFixed?: boolean }): VNode {
-  const { write, attempt } = useBoard();
+  const { attempt } = useBoard();
   const items = planItems(task.plan, list).map(({ text, done }, index) => {
     // The box changes only once the queue has agreed.
     const tick = (event: Event): void => {
       event.preventDefault();
-      attempt(() =>
-        write("planCard", { id: task.id, [TICKS[list][done ? 1 : 0]]: index + 1 }, task).then(() => null),
-      );
+      attempt(ticking(task, list, index + 1));
     };
     return (
       <div key={index} class="tickable">

@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import type { Task } from "../../model";
 import { when } from "../../output/time";
 import { useBoard } from "./board";
 import { Button } from "./forms";
@@ -22,6 +23,15 @@ export function TaskLink({ id, children }: { id: number; children: ComponentChil
     <Button class="plain" onClick={() => open(id)}>
       {children}
     </Button>
+  );
+}
+
+/** Such as "#3 Fix the cart (claimed)". */
+export function TaskLine({ id, title, status }: Pick<Task, "id" | "title" | "status">): VNode {
+  return (
+    <TaskLink id={id}>
+      #{id} {title} ({status})
+    </TaskLink>
   );
 }
 
@@ -52,13 +62,4 @@ export function Section({
       </ul>
     </section>
   );
-}
-
-/** Under a list that a limit has cut. */
-export function More({ when: isCut, onClick }: { when?: boolean; onClick: () => void }): VNode | null {
-  return isCut ? (
-    <Button class="more" onClick={onClick}>
-      Show more
-    </Button>
-  ) : null;
 }

@@ -1,83 +1,66 @@
-/** Writes as the person, asking first for their name, or for a field that the project requires. */
+/** Writes as the person, and asks them for whatever the queue lacks: their name, a required field, or their consent. */
 
 import type { VNode } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
+import { type Outcome, type Write, withFields } from "../../client/writes";
 import { invalid, toFailure } from "../../errors";
 import { readName } from "../../input/values";
-import { type Call, call, type PageSession } from "./api";
-import { Field, Form, Modal, type Values } from "./forms";
+import { call, type PageSession } from "./api";
+import { Dialog, Field, type Values } from "./forms";
 import { keep, keptAs } from "./kept";
-
-interface Question {
-  title: string;
-  fields: readonly string[];
-  answer: PromiseWithResolvers<Values>;
-}
 
 export interface Writer {
   name: string | null;
   askName(): Promise<string>;
-  write: Call;
+  write(request: Write): Promise<Outcome>;
   /** The dialog of the question that is open. */
-  dialog: VNode | null;
+  question: VNode | null;
 }
 
-const LABELS: Record<string, string> = { by: "Your name", intent: "Why (intent)" };
+export function useWriter(session: PageSession): Writer {
+  const [name, setName] = useState((session.isStated ? null : keptAs<string>("name")) ?? session.by);
+  const [question, setQuestion] = useState<VNode | null>(null);
+  const ask = (title: string, fields: readonly string[], warning?: string): Promise<Values> =>
+    new Promise<Values>((resolve, reject) =>
+      setQuestion(
+        <Dialog
+          key={title}
+          title={title}
+          warnings={warning ? [warning] : []}
+          draft={`answer ${fields}`}
+          submit="Continue"
+          onSubmit={async (values) => resolve("by" in values ? { by: readName(values.by) } : values)}
+          onClose={() => reject(invalid("Nothing was done, since that needs an answer."))}
+        >
+          {fields.map((field) => (
+            <Field key={field} name={field} required />
+          ))}
+        </Dialog>,
+      ),
+    ).finally(() => setQuestion(null));
 
-export function useWriter(session: PageSession, afterWrite: () => void): Writer {
-  // A ref, since an offer to undo outlives the render that made it.
-  const name = useRef((session.isStated ? null : keptAs<string>("name")) ?? session.by);
-  const [question, setQuestion] = useState<Question | null>(null);
-  const ask = (title: string, fields: readonly string[]): Promise<Values> => {
-    const answer = Promise.withResolvers<Values>();
-    setQuestion({ title, fields, answer });
-    return answer.promise;
-  };
   const askName = async (): Promise<string> => {
-    try {
-      const { by = "" } = await ask("Who are you?", ["by"]);
-      name.current = by;
-      keep("name", by);
-      return by;
-    } finally {
-      setQuestion(null);
-    }
+    const { by = "" } = await ask("Who are you?", ["by"]);
+    setName(by);
+    keep("name", by);
+    return by;
   };
-  const write: Call = async (operation, input, seen) => {
-    const named = { ...input, by: name.current ?? (await askName()) };
+  const insist = async (request: Write): Promise<Outcome> => {
     try {
-      return await call(operation, named, seen);
+      return request.report((await call(request.operation, request.input, request.seen)) as never);
     } catch (error) {
-      const missing = toFailure(error).needs?.filter((field) => field !== "force") ?? [];
-      if (missing.length === 0) throw error;
-      const given = await ask("This project requires more", missing).finally(() => setQuestion(null));
-      return await call(operation, { ...named, ...given }, seen);
-    } finally {
-      afterWrite();
+      const { needs, message } = toFailure(error);
+      if (!needs) throw error;
+      const more = needs.includes("force")
+        ? { ...(await ask("Go ahead?", [], message)), force: true }
+        : await ask("This project requires more", needs);
+      return insist(withFields(request, more));
     }
   };
   return {
-    name: name.current,
+    name,
     askName,
-    write,
-    dialog: question && <QuestionForm key={question.title} {...question} />,
+    write: async (request) => insist(withFields(request, { by: name ?? (await askName()) })),
+    question,
   };
-}
-
-function QuestionForm({ title, fields, answer }: Question): VNode {
-  const refuse = (): void => answer.reject(invalid("Nothing was done, since that needs an answer."));
-  return (
-    <Modal title={title} onClose={refuse}>
-      <Form
-        draft={`answer ${fields}`}
-        submit="Continue"
-        onCancel={refuse}
-        onSubmit={async (values) => answer.resolve("by" in values ? { by: readName(values.by) } : values)}
-      >
-        {fields.map((field) => (
-          <Field key={field} label={LABELS[field] ?? `The ${field}`} name={field} required />
-        ))}
-      </Form>
-    </Modal>
-  );
 }

@@ -53,13 +53,20 @@ export function applyMove(
   if (owner === "caller") noteClaim({ ...context, by: input.by });
   tellOfMove({ ...context, ...overridden, move, before: task, task: moved, input });
   if (STATES[task.status].active && STATES[to].active) return { task: moved, ...overridden };
+  const effects = passOn({ ...context, before: task, task: moved, author: input });
+  return STATES[to].active ? { task: moved } : { task: moved, ...overridden, ...effects };
+}
 
+/** Passes a task's closing or reopening on to the tasks that wait for it. */
+export function passOn(
+  options: Context & { before: Task; task: Task; author: Author },
+): Pick<Moved, "freed" | "unblocked"> {
+  const { before, task, author, ...context } = options;
   const waiting = [...dependentIds({ ...context, id: task.id }), task.parent];
-  const freed = refreshReadiness({ ...context, ids: waiting, author: input });
-  if (move === "reopen") tellBlocked({ ...context, blocker: moved, by: input.by });
-  if (STATES[to].active) return { task: moved };
-  const unblocked = to === task.status ? [] : tellBlocked({ ...context, blocker: moved, by: input.by });
-  return { task: moved, ...overridden, freed, ...(unblocked.length > 0 && { unblocked }) };
+  const freed = refreshReadiness({ ...context, ids: waiting, author });
+  const isNews = STATES[task.status].active !== STATES[before.status].active;
+  const unblocked = isNews ? tellBlocked({ ...context, blocker: task, by: author.by }) : [];
+  return { freed, ...(unblocked.length > 0 && { unblocked }) };
 }
 
 /** A named caller cannot move somebody else's claim by accident, such as its successor's. */

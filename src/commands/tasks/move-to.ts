@@ -10,7 +10,8 @@ import {
   toggle,
 } from "../../input/fields";
 import * as values from "../../input/values";
-import { MOVE_NAMES, MOVES, type MoveName, moveBetween, STATUSES, type Status } from "../../model";
+import { recordFrom } from "../../lib/collections";
+import { MOVE_NAMES, MOVES, moveBetween, STATUSES, type Status } from "../../model";
 import { defineOperation, type Operation } from "../operation";
 import { enforceRequirements } from "../requirements";
 import type { Moved } from "./apply-move";
@@ -19,19 +20,12 @@ import { claimTask } from "./claims";
 import { blockTask, finishTask, note, releaseTask, reopenTask, submitTask } from "./moves";
 import { findTask, taskId } from "./rows";
 
-export const MOVE_OPERATIONS: Record<MoveName, Operation<Fields, Moved>> = {
-  claim: claimTask,
-  resume: claimTask,
-  done: finishTask,
-  block: blockTask,
-  release: releaseTask,
-  submit: submitTask,
-  accept: finishTask,
-  sendBack: reopenTask,
-  cancel: cancelTask,
-  reopen: reopenTask,
-  takeOver: claimTask,
-};
+const BY_NAME = { claimTask, finishTask, blockTask, releaseTask, submitTask, cancelTask, reopenTask };
+
+export const MOVE_OPERATIONS = recordFrom(
+  MOVE_NAMES,
+  (move): Operation<Fields, Moved> => BY_NAME[MOVES[move].operation],
+);
 
 /** In lower case, with no spaces or dashes. */
 export const OTHER_STATUS_NAMES: Record<string, Status> = {

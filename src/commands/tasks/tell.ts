@@ -1,6 +1,6 @@
 /** Turns what happens to a task into messages for those who must hear of it. */
 
-import { and, eq, gt, inArray, isNull, lt } from "drizzle-orm";
+import { and, eq, gt, inArray, isNotNull, isNull, lt } from "drizzle-orm";
 import type { Db } from "../../db/queries";
 import { type Activity, events } from "../../db/schema/events";
 import { type Message, messages } from "../../db/schema/messages";
@@ -114,19 +114,19 @@ export function tellBlocked(options: Context & { blocker: Task; by?: string | nu
 }
 
 /** The notices about a task that a move made untrue, and so resolved. */
-export function noticesEndedBy({ db, move }: { db: Db; move: Activity }): Message[] {
+export function noticesEndedBy({ db, task, move }: { db: Db; task: Task; move: Activity }): Message[] {
   const resolvedSince = db
     .select({ id: events.messageId })
     .from(events)
     .where(and(gt(events.id, move.id), eq(events.kind, "resolved")));
   const where = and(
+    eq(messages.taskId, task.id),
+    isNotNull(messages.resolvedAt),
     inArray(messages.id, resolvedSince),
     inArray(messages.notice, PASSING),
     lt(messages.createdAt, move.at),
   );
-  return selectMessages({ db, where }).filter(
-    ({ taskId, resolvedAt }) => taskId === move.taskId && resolvedAt,
-  );
+  return selectMessages({ db, where });
 }
 
 export function resolvePassing(

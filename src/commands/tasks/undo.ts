@@ -11,12 +11,10 @@ import { selectActivity } from "../events/activity";
 import type { Author } from "../events/record";
 import { reopenOne } from "../messages/rows";
 import { type Context, defineOperation } from "../operation";
-import type { Moved } from "./apply-move";
+import { type Moved, passOn } from "./apply-move";
 import { changeTask, type TaskPatch } from "./change";
-import { dependentIds } from "./links";
-import { refreshReadiness } from "./readiness";
 import { findTask, taskId } from "./rows";
-import { noticesEndedBy, resolvePassing, tell, tellBlocked } from "./tell";
+import { noticesEndedBy, resolvePassing, tell } from "./tell";
 
 export const undoMove = defineOperation({
   name: "undoMove",
@@ -35,17 +33,14 @@ export const undoMove = defineOperation({
         `Task ${before.id} has changed since that move, so it cannot be undone.`,
       );
     const task = revert({ ...context, task: before, move, author: { by: input.by, intent: "undone" } });
-    const trueAgain = noticesEndedBy({ ...context, move });
+    const trueAgain = noticesEndedBy({ ...context, task, move });
     resolvePassing({ ...context, task, by: input.by });
     for (const message of trueAgain) reopenOne({ ...context, message, by: input.by });
     // The owner may have been told of the move, and have stopped working.
     const owner = STATES[task.status].held ? task.claimedBy : null;
     const lead = `Undid the last move of #${task.id}, which is yours and ${task.status} again`;
     tell({ ...context, task, notice: "updated", by: input.by, owner, lead });
-    if (STATES[task.status].active !== STATES[before.status].active)
-      tellBlocked({ ...context, blocker: task, by: input.by });
-    const waiting = [...dependentIds({ ...context, id: task.id }), task.parent];
-    return { task, freed: refreshReadiness({ ...context, ids: waiting, author: input }) };
+    return { task, ...passOn({ ...context, before, task, author: input }) };
   },
 });
 

@@ -1,7 +1,10 @@
+import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { InputOf, OperationName, ResultOf } from "../../commands/table";
 import { isOutage, messageOf, toFailure } from "../../errors";
-import { call, type InputOf, type Operations, type ResultOf } from "./api";
+import { call } from "./api";
 import { useBoard } from "./board";
+import { Button } from "./forms";
 
 export interface Answer<Result> {
   /** The last answer, which stays while the next is on its way. */
@@ -10,7 +13,7 @@ export interface Answer<Result> {
 }
 
 /** Keeps an operation's result current. One call runs at a time; however many changes come during it, one more follows. */
-export function useQuery<Name extends keyof Operations>(
+export function useQuery<Name extends OperationName>(
   name: Name,
   input: InputOf<Name> | null,
 ): Answer<ResultOf<Name>> {
@@ -35,8 +38,18 @@ export function useQuery<Name extends keyof Operations>(
   return answer;
 }
 
-/** A limit that grows, for a list that is read again from its start. */
-export function useLimit(first: number): [limit: number, showMore: () => void] {
+/** For a list that a limit cuts. `more` is the button that reads it again from its start, twice as long. */
+export function usePages<Name extends OperationName>(
+  name: Name,
+  input: InputOf<Name> | null,
+  first = 50,
+): Answer<ResultOf<Name>> & { more: VNode | null } {
   const [limit, setLimit] = useState(first);
-  return [limit, () => setLimit(2 * limit)];
+  const answer = useQuery(name, input && { ...input, limit });
+  const more = (
+    <Button class="more" onClick={() => setLimit(2 * limit)}>
+      Show more
+    </Button>
+  );
+  return { ...answer, more: (answer.data as { more?: boolean } | undefined)?.more ? more : null };
 }

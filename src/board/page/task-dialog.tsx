@@ -1,34 +1,27 @@
 import type { VNode } from "preact";
+import { adding, editing } from "../../client/writes";
 import { PigeonError } from "../../errors";
 import { BLANK_TASK, EDITABLE, type Editable, holdsOf, TASK_FIELDS } from "../../input/task-fields";
 import { keysOf, recordFrom } from "../../lib/collections";
 import type { Task } from "../../model";
 import { useBoard } from "./board";
-import { type Edits, Field, Form, Modal, type Values } from "./forms";
+import { Dialog, type Edits, Field, type Values } from "./forms";
 import { keep } from "./kept";
 import { useQuery } from "./use-query";
 
 /** With no task it adds one. `only` narrows the form to a field. */
-export interface Editing {
+interface Props {
   task?: Task;
   only?: Editable;
   parent?: number;
 }
 
-export function TaskForm({ task: opened, only, parent, onClose }: Editing & { onClose: () => void }): VNode {
-  const { write, attempt, open } = useBoard();
+export function TaskDialog({ task: opened, only, parent }: Props): VNode {
+  const { send } = useBoard();
   const task = useQuery("showTask", opened ? { id: opened.id, limit: 1 } : null).data?.task ?? opened;
   const draft = task ? `edit ${task.uid} ${only ?? ""}` : `add ${parent ?? ""}`;
   const current: Values = recordFrom(EDITABLE, (field) => asTyped(task ?? { ...BLANK_TASK, parent }, field));
 
-  const add = async (values: Values): Promise<void> => {
-    const { id } = (await write("addTask", { ...values, title: values.title ?? "" })).task;
-    const take = async (): Promise<null> => {
-      open(id);
-      return null;
-    };
-    attempt(async () => ({ text: `Added #${id}.`, offer: { label: "Open", take } }));
-  };
   /** Only what was edited is sent, so another's change to a different field survives. */
   const update = async (seen: Task, edits: Edits): Promise<void> => {
     const overtaken = EDITABLE.filter((field) => edits[field] && edits[field].was !== current[field]);
@@ -47,10 +40,9 @@ export function TaskForm({ task: opened, only, parent, onClose }: Editing & { on
       );
     }
     if (EDITABLE.some((field) => edits[field]))
-      await write(
-        "updateTask",
-        { ...recordFrom(keysOf(edits), (field) => edits[field]?.text), id: seen.id },
-        seen,
+      await send(
+        editing(seen),
+        recordFrom(keysOf(edits), (field) => edits[field]?.text),
       );
   };
 
@@ -70,19 +62,17 @@ export function TaskForm({ task: opened, only, parent, onClose }: Editing & { on
     );
   };
   return (
-    <Modal title={task ? `Edit #${task.id}` : "Add a task"} onClose={onClose}>
-      <Form
-        draft={draft}
-        initial={current}
-        submit={task ? "Save" : "Add"}
-        onSubmit={(values, edits) => (task ? update(task, edits) : add(values)).then(onClose)}
-        onCancel={onClose}
-      >
-        {fields.filter(isWide).map(control)}
-        <div class="pair">{fields.filter((field) => !isWide(field)).map(control)}</div>
-        <Field label="Why (intent)" name="intent" />
-      </Form>
-    </Modal>
+    <Dialog
+      title={task ? `Edit #${task.id}` : "Add a task"}
+      draft={draft}
+      initial={current}
+      submit={task ? "Save" : "Add"}
+      onSubmit={(values, edits) => (task ? update(task, edits) : send(adding(), values))}
+    >
+      {fields.filter(isWide).map(control)}
+      <div class="pair">{fields.filter((field) => !isWide(field)).map(control)}</div>
+      <Field name="intent" />
+    </Dialog>
   );
 }
 
