@@ -1,3 +1,4 @@
+import { byText } from "../../lib/collections";
 import { limitGarbage } from "../../lib/garbage";
 import type { Task } from "../../model";
 import { type Family, type Link, type Step, stepsFrom } from "./cycles";
@@ -22,7 +23,7 @@ export function linksClosingCycles({
   const linked = [...nodes].filter(
     ({ after, parent }) => (field === "after" && after.length > 0) || parent !== null,
   );
-  linked.sort((a, b) => (a.uid < b.uid ? -1 : 1));
+  linked.sort(byText(({ uid }) => uid));
   const family = familyOf({ linked, field });
   const frame = (step: Step): Step & { next: Step[] } => ({
     ...step,

@@ -1,3 +1,4 @@
+import { addTo } from "../../lib/collections";
 import type { SkipList } from "../../lib/skip-list";
 import type { Outlined } from "./outline";
 import { referencesIn } from "./references";
@@ -30,7 +31,7 @@ export class Numbering {
       names.push(name);
       if (name === undefined) continue;
       task.parent ??= this.#places.get(name.slice(0, Math.max(0, name.lastIndexOf("."))))?.at(-1) ?? null;
-      if (this.#places.get(name)?.push(index) === undefined) this.#places.set(name, [index]);
+      addTo(this.#places, name, index);
     }
   }
 

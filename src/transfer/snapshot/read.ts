@@ -8,7 +8,7 @@ import { invalid, quote, within } from "../../errors";
 import { expected, type Loose, looseRecord, needed, parse, type Shape } from "../../input/schema";
 import { holdsOf } from "../../input/task-fields";
 import { recordId } from "../../input/values";
-import { isRecord, recordFrom } from "../../lib/collections";
+import { byText, isRecord, recordFrom } from "../../lib/collections";
 import { SkipList } from "../../lib/skip-list";
 import {
   type Bundle,
@@ -135,7 +135,7 @@ function identifier(): (given: { id?: number; uid?: string }) => Identity {
               key === "changes" ? JSON.stringify(value) : holdsOf(key) === "words" ? String(value) : value,
             ] as const,
         )
-        .sort(([a], [b]) => (a < b ? -1 : 1)),
+        .sort(byText(([key]) => key)),
     );
     const first = stableUid(`1 ${content}`);
     const repeat = (repeats.get(first) ?? 0) + 1;

@@ -6,7 +6,7 @@ import { basename, dirname, join } from "node:path";
 import { invalid, messageOf, within } from "../../errors";
 import { listOf, looseRecord, parse } from "../../input/schema";
 import { anyText } from "../../input/values";
-import { isRecord } from "../../lib/collections";
+import { byText, isRecord } from "../../lib/collections";
 import { hasBytes } from "../../lib/file-system";
 import type { SkipList } from "../../lib/skip-list";
 import type { Placed } from "./records";
@@ -48,9 +48,7 @@ export function backlogRecords(given: string, skipped: SkipList): Placed[] {
   // By number, with the archive last, since a task there may have handed its id on.
   const order = (path: string): string =>
     `${Number(path.startsWith("archive"))}${basename(path).replace(/\d+/g, (digits) => digits.padStart(9, "0"))}`;
-  const sorted = paths
-    .map((path) => ({ path, rank: order(path) }))
-    .sort((a, b) => (a.rank < b.rank ? -1 : 1));
+  const sorted = paths.map((path) => ({ path, rank: order(path) })).sort(byText(({ rank }) => rank));
   return sorted.flatMap(({ path: place }) =>
     within(place, (): Placed | [] => {
       const folder = FOLDERS.find(
