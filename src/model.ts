@@ -176,11 +176,14 @@ export type TaskRow = Omit<Task, "stale" | "gone" | "canGoOn">;
 /** What a task's place among the others decides. It is stored, so that the next ready task is quick to find. */
 export type Readiness = Pick<Task, "waitingFor" | "childrenOpen" | "childrenDone">;
 
-/** A task as somebody saw it before acting on it. */
-export type Seen = Pick<Task, "id" | "status" | "claimedBy" | "updatedAt">;
+/** A child or a prerequisite changes a task with no new time, and consent to a move may have rested on them. */
+const SEEN = ["id", "status", "claimedBy", "updatedAt", "waitingFor", "childrenOpen"] as const;
 
-export function seenOf({ id, status, claimedBy, updatedAt }: Seen): Seen {
-  return { id, status, claimedBy, updatedAt };
+/** A task as somebody saw it before acting on it. */
+export type Seen = Pick<Task, (typeof SEEN)[number]>;
+
+export function seenOf(task: Seen): Seen {
+  return Object.fromEntries(SEEN.map((key) => [key, task[key]])) as Seen;
 }
 
 /** As against being edited or commented on. Whoever meant to move it must then look again. */

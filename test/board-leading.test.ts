@@ -103,6 +103,108 @@ test("a claim that needs both a required field and consent asks for each, and is
   expect(taskOf(p, 2).claimedBy).toBe("andrew");
 });
 
+test("consent covers only what was shown", async () => {
+  const p = withTasks("a");
+  p.ok("claim", "--by", "codex");
+  p.ok("add", "b", "--after", "1", "--for", "claude");
+  const { page, card, column, button } = await open(p);
+  await card(2).dragTo(column("claimed"));
+  await page.getByText(/waits for #1.*is meant for claude/).waitFor();
+  await button("Discard").click();
+  await card(1).dragTo(column("done"));
+  await page.getByText("#1 is codex's claim.").waitFor();
+  p.ok("add", "child", "--parent", "1");
+  await button("Do it anyway").click();
+  await page.getByText("#1 still has open children.").waitFor();
+  expect(p.json("list").tasks.map(({ status }) => status)).toEqual(["claimed", "pending", "pending"]);
+});
+
+test("a move shows the note that it would replace, even after a question was left unanswered", async () => {
+  const p = withTasks("a");
+  const { page, card, column, button } = await openBoard(browser, p);
+  await card(1).dragTo(column("blocked"));
+  await page.getByLabel("What is in the way?").fill("mine");
+  p.ok("update", "1", "--note", "theirs");
+  await button("Block").click();
+  await page.getByRole("dialog", { name: "Who are you?" }).getByRole("button", { name: "Discard" }).click();
+  await page.getByText("Nothing was done").waitFor();
+  await page.keyboard.type("n");
+  await button("Block").click();
+  await page.getByLabel("Your name").fill("ana");
+  await button("Continue").click();
+  await page.getByText("replaces the new note: theirs").waitFor();
+  expect(taskOf(p, 1)).toMatchObject({ status: "pending", note: "theirs" });
+  await button("Block").click();
+  await card(1, "blocked").waitFor();
+  expect(taskOf(p, 1).note).toBe("mine");
+});
+
+test("a reply is still sent when its message is resolved while it is being typed", async () => {
+  const p = project();
+  p.ok("message", "add", "@andrew which one?", "--by", "codex");
+  const { page, button } = await open(p);
+  await button("Reply").click();
+  await page.getByLabel("Reply to #1").fill("This ");
+  p.ok("message", "resolve", "1", "--by", "codex");
+  await page.getByText("Nothing waits for you.").waitFor();
+  await page.keyboard.type("one");
+  await page.keyboard.press("Control+Enter");
+  await page.getByText("Posted message #2").waitFor();
+  expect(p.json("message", "list").messages).toMatchObject([{ body: "This one", replyTo: 1 }]);
+});
+
+test("a task is assigned, given a child, followed through its family and overlaps, and cancelled", async () => {
+  const p = project();
+  for (const title of ["epic", "other"]) p.ok("add", title, "--paths", "src");
+  p.ok("claim", "2", "--by", "codex");
+  const { page, card, column, button } = await open(p);
+  const detail = (id) => page.getByRole("complementary", { name: `Task ${id}` });
+  await card(1).click();
+  await button("Assign").click();
+  await page.getByRole("dialog").getByRole("textbox").first().fill("claude");
+  await button("Save").click();
+  await card(1).getByText("for claude").waitFor();
+  await button("Add child").click();
+  await page.getByLabel("Title").fill("part");
+  await button("Add").click();
+  await button("#3 part (pending)").click();
+  await button("#1 epic (pending)").click();
+  await detail(1).getByRole("button", { name: "#2 (codex) in src" }).click();
+  await detail(2).getByRole("button", { name: "Cancel" }).click();
+  await button("Do it anyway").click();
+  await card(2, "cancelled").waitFor();
+  await button("Close").click();
+  await card(2).dragTo(column("blocked"));
+  await page.getByText("#2 cannot go from cancelled to blocked.").waitFor();
+  expect(p.json("list", "--all").tasks).toMatchObject([
+    { assignee: "claude" },
+    { status: "cancelled" },
+    { parent: 1 },
+  ]);
+});
+
+test("keys take over, submit, send back, accept and cancel", async () => {
+  const p = withTasks("a", "b");
+  p.ok("claim", "--by", "codex");
+  const { page, card } = await open(p);
+  const moves = [
+    [1, "T", "claimed"],
+    [1, "v", "review"],
+    [1, "u", "claimed"],
+    [1, "v", "review"],
+    [1, "y", "done"],
+    [2, "x", "cancelled"],
+  ];
+  for (const [id, key, status] of moves) {
+    await card(id).getByRole("button").focus();
+    await page.keyboard.press(key);
+    await page.getByRole("dialog").locator("textarea").fill(`after ${key}`);
+    await page.keyboard.press("Control+Enter");
+    await card(id, status).filter({ hasNotText: "@codex" }).waitFor();
+  }
+  expect(kinds(p, 1).slice(2)).toEqual(["claimed", "submitted", "sent-back", "submitted", "done"]);
+});
+
 test("undo is refused once somebody else has written to the task", async () => {
   const p = withTasks("a");
   const { page, card, column, button } = await open(p);
@@ -275,7 +377,8 @@ test("a review is judged from the inbox, every handoff and decision can be read,
   p.ok("claim", "--by", "codex");
   p.git("commit", "--allow-empty", "-m", "The commit for #1");
   p.ok("submit", "1", "--by", "codex");
-  for (const by of ["codex", "claude"]) p.ok("handoff", "save", "--summary", `left by ${by}`, "--by", by);
+  for (const by of ["codex", "claude"])
+    p.ok("handoff", "save", "--summary", `left by ${by}`, "--by", by, "--no-sync-git");
   p.ok("decision", "add", "Keep **one** file");
   p.sh("seq 60 | pigeon add --file -");
   const { page, card, button } = await open(p);

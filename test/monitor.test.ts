@@ -1,3 +1,4 @@
+import { Database } from "bun:sqlite";
 import { expect, setDefaultTimeout, test } from "bun:test";
 import * as fc from "fast-check";
 import { addTask } from "../src/commands/tasks/edit";
@@ -355,4 +356,34 @@ test("a new task is selected, and d on a review shows its criteria before anythi
   await m.press("second\r", "Added #2");
   await m.press("c", "Claimed #2");
   expect(p.json("show", "1").task.status).toBe("review");
+});
+
+test("a comment can be sent after its task has left the list, and a required field hides no replaced note", async () => {
+  const p = await queueOf(2);
+  p.ok("config", "--require", "update.intent");
+  const m = await monitorOf(p);
+  await m.press("o", "COMMENT");
+  p.ok("done", "1");
+  await m.press("a thought\r", "it is now done");
+  await m.press("\r", "Commented on #1");
+  await m.press("j", "› #2");
+  await m.press("N", "Note ›");
+  await m.press("mine\r", "INTENT");
+  p.ok("update", "2", "--note", "theirs", "--intent", "news");
+  await m.press("why\r", "replaces the new note: theirs");
+  expect(p.json("show", "2").task.note).toBe("theirs");
+});
+
+test("U does not undo an earlier move while a later one is on its way", async () => {
+  const p = await queueOf(2);
+  const m = await monitorOf(p);
+  await m.press("c", "Claimed #1");
+  await m.press("j", "› #2");
+  using db = new Database(p.db);
+  db.run("begin immediate");
+  await m.press("ch", "tick a step");
+  await m.press("U", "nothing to undo");
+  db.run("commit");
+  await m.press("", "Claimed #2");
+  expect(statuses(p)).toEqual(["claimed", "claimed"]);
 });

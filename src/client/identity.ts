@@ -5,6 +5,7 @@ import { sessionOf } from "../config/agent";
 import type { Settings, Source } from "../config/settings";
 import { findWorkplace } from "../config/workplace";
 import type { Fields, Input } from "../input/fields";
+import type { Task } from "../model";
 
 const NAME_FROM: Partial<Record<Source, Caller["nameFrom"]>> = {
   agent: "agent",
@@ -22,7 +23,7 @@ export function named<I extends object>(fields: Fields, input: I, by: string | n
 export function actingAs(
   client: Client,
   { by, agent }: Pick<Settings, "by" | "agent">,
-  onWrite?: (result: { unread?: number }) => void,
+  onWrite?: (result: { unread?: number; task?: Task }) => Promise<void>,
 ): Client {
   const nameFrom = NAME_FROM[by.source];
   return {
@@ -44,7 +45,7 @@ export function actingAs(
         seen: options?.caller?.seen,
       };
       const result = await client.call(operation, input, { ...options, caller });
-      if (operation.writes) onWrite?.(result as object);
+      if (operation.writes) await onWrite?.(result as object);
       return result;
     },
   };

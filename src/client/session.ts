@@ -51,8 +51,11 @@ export class Session {
 
   /** The client, under the configured identity. */
   async acting(): Promise<Client> {
-    return actingAs(await this.client(), this.settings(), ({ unread = 0 }) => {
+    const client = await this.client();
+    return actingAs(client, this.settings(), async ({ unread = 0, task }) => {
       this.unread = unread;
+      if (task?.status === "review" && task.submittedAt === task.updatedAt)
+        await (await import("./routines/git")).linkForReview(client, task);
     });
   }
 

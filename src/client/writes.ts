@@ -3,7 +3,8 @@
 import type { InputOf, OperationName, ResultOf } from "../commands/table";
 import type { Moved } from "../commands/tasks/apply-move";
 import type { Message } from "../db/schema/messages";
-import { idList, MOVES, type MoveName, type PlanList, planItems, type Task } from "../model";
+import { EDITABLE } from "../input/task-fields";
+import { hasMoved, idList, MOVES, type MoveName, type PlanList, planItems, type Task } from "../model";
 
 export interface Write {
   operation: OperationName;
@@ -11,6 +12,7 @@ export interface Write {
   input: Record<string, unknown>;
   /** The task as it was on the screen. The queue refuses if it has changed since. */
   seen?: Task;
+  move?: MoveName;
   report(result: never): Outcome;
 }
 
@@ -62,7 +64,7 @@ export function moving(task: Task, move: MoveName, isForced = false): Write {
       })),
     };
   };
-  return onTask(task, write(operation, input, report));
+  return { ...onTask(task, write(operation, input, report)), move };
 }
 
 export function adding(): Write {
@@ -122,6 +124,17 @@ export function releasingClaimsOf(name: string): Write {
         ? `Released ${idList(tasks.map(({ id }) => id))}.`
         : `${name} has no claim whose session is gone.`,
   }));
+}
+
+/**
+ * Once a refusal has told the person of a change, they may send the write again on the task as it is `now`. This gives
+ * what that would replace, such as "the new note: …", or null if they must start again, as a move must after a move.
+ */
+export function replacedBy({ seen, move, input }: Write, now: Task): string[] | null {
+  if (!seen || (move && hasMoved(seen, now))) return null;
+  return EDITABLE.filter(
+    (field) => input[field] !== undefined && String(seen[field]) !== String(now[field]),
+  ).map((field) => `the new ${field}: ${now[field] ?? "nothing"}`);
 }
 
 export function withFields(request: Write, fields: object): Write {

@@ -3,7 +3,7 @@ import { countRows, type Db } from "../db/queries";
 import { messages } from "../db/schema/messages";
 import { PigeonError } from "../errors";
 import { type Fields, type Input, readFields } from "../input/fields";
-import { hasMoved, type Seen } from "../model";
+import { hasMoved, type Seen, seenOf } from "../model";
 import type { Caller } from "./caller";
 import { findTaskRow } from "./find";
 import { unreadMentions } from "./messages/filters";
@@ -41,8 +41,8 @@ export function runOperation<F extends Fields, Result>(options: {
 
 function refuseIfChanged({ db, seen }: { db: Db; seen: Seen }): void {
   const task = findTaskRow({ db, id: seen.id });
-  const { id, status, claimedBy, updatedAt } = task;
-  if (!hasMoved(seen, task) && updatedAt === seen.updatedAt) return;
+  if (Bun.deepEquals(seenOf(task), seen)) return;
+  const { id, status, claimedBy } = task;
   const now = hasMoved(seen, task) ? `: it is now ${status}${claimedBy ? `, and ${claimedBy}'s` : ""}` : "";
   throw new PigeonError("conflict", `Task ${id} has changed since you saw it${now}. Nothing was done.`);
 }

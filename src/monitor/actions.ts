@@ -13,8 +13,6 @@ export interface Question {
   /** A blank answer leaves the field out, or clears it. Otherwise one is not taken. */
   blank?: "omits" | "clears";
   initial?: string;
-  /** The move that the answer will make. */
-  move?: MoveName;
   request: Write;
 }
 
@@ -65,7 +63,6 @@ export function moveAction(task: Task, move: MoveName): Action {
     prompt: question.prompt,
     field: "note",
     blank: question.isRequired ? undefined : "omits",
-    move,
     request,
   };
 }

@@ -1,12 +1,12 @@
 /** Takes an action from its question, through what is typed, to its write or its refusal. */
 
-import { type Write, warningsOf, withFields } from "../client/writes";
+import { replacedBy, type Write, warningsOf, withFields } from "../client/writes";
 import type { Failure } from "../errors";
-import { hasMoved, type Task } from "../model";
+import type { Task } from "../model";
 import { type Action, askingFor } from "./actions";
 import { edit } from "./editor";
 import type { Key } from "./keys";
-import { type Draft, type State, taskOnShow, withNotice, withScope } from "./state";
+import { type Draft, type State, withNotice, withScope, withTaskSelected } from "./state";
 
 /** `draft` is what was typed for it, which a refusal gives back. */
 export interface Writing {
@@ -24,11 +24,16 @@ export interface Step {
 
 export const REFRESH: Effect = { type: "refresh" };
 
+const NO_TASK = 0;
+
 export function start(state: State, action: Action): Step {
-  if ("operation" in action) return { state, effect: { type: "write", request: action } };
-  const { move, request, initial = "" } = action;
+  if ("operation" in action) return sending(state, action);
+  const {
+    request: { move, seen },
+    initial = "",
+  } = action;
   const asking = { ...state, draft: { question: action, editor: { before: initial, after: "" } } };
-  const warnings = move && request.seen ? warningsOf(request.seen, move, state.display.reader) : [];
+  const warnings = move && seen ? warningsOf(seen, move, state.display.reader) : [];
   return { state: warnings.length > 0 ? withNotice(asking, warnings.join(" "), true) : asking };
 }
 
@@ -43,14 +48,21 @@ export function type(state: State, draft: Draft, key: Key): Step {
   const { field, blank, request } = draft.question;
   if (!text && !blank) return { state };
   const typed = { [field]: text || (blank === "clears" ? "" : undefined) };
-  return { state: closed, effect: { type: "write", request: withFields(request, typed), draft } };
+  return sending(closed, withFields(request, typed), draft);
 }
 
-/** Says why a write failed. What was typed stays in the editor, and a missing required field is asked for. */
+/** A key pressed while the write is on its way must not undo the one before, or miss the task that it adds. */
+function sending(state: State, request: Write, draft?: Draft): Step {
+  const next = request.operation === "addTask" ? withTaskSelected(state, NO_TASK) : state;
+  return { state: { ...next, undo: null }, effect: { type: "write", request, draft } };
+}
+
+/** Says why a write failed; `now` is its task after a conflict. What was typed stays in the editor, and a missing required field is asked for. */
 export function refused(
   state: State,
   { request, draft }: Writing,
-  { code, message, hint, needs }: Failure,
+  { message, hint, needs }: Failure,
+  now?: Task,
 ): State {
   const missing = needs?.find((field) => field !== "force" && field !== "by");
   if (missing) return start(state, askingFor(missing, request)).state;
@@ -61,15 +73,9 @@ export function refused(
       : "Press the key with shift to override."
     : (hint ?? "");
   if (!draft || state.draft) return withNotice(state, `${message} ${advice}`, true);
-  const [seen, now] = [request.seen, taskOnShow(state)];
-  // Once told that a task was edited or commented on, the person may go ahead. If it has moved, they must start again.
-  if (code !== "conflict" || !draft.question || !seen || now?.id !== seen.id || hasMoved(seen, now))
-    return withNotice({ ...state, draft }, `${message} ${advice}`, true);
+  const replaced = now && replacedBy(request, now);
+  if (!replaced || !draft.question) return withNotice({ ...state, draft }, `${message} ${advice}`, true);
   const question = { ...draft.question, request: { ...draft.question.request, seen: now } };
-  const field = question.field as keyof Task;
-  const news =
-    now[field] === seen[field]
-      ? `${message} ${advice}`
-      : `Enter replaces the new ${field}: ${now[field] ?? "nothing"}`;
+  const news = replaced.length > 0 ? `Enter replaces ${replaced.join(", and ")}` : `${message} ${advice}`;
   return withNotice({ ...state, draft: { ...draft, question } }, news, true);
 }

@@ -61,13 +61,19 @@ export async function runMonitor(options: {
       );
       return (caughtUp) => withOutcome(caughtUp, outcome);
     } catch (error) {
-      return (caughtUp) => refused(caughtUp, writing, toFailure(error));
+      const failure = toFailure(error);
+      // It may have left the list.
+      const now =
+        seen && failure.code === "conflict"
+          ? await client.call(showTask, { id: seen.id, limit: 1 }).catch(() => null)
+          : null;
+      return (caughtUp) => refused(caughtUp, writing, failure, now?.task);
     }
   };
   const perform = async (effect: Effect): Promise<void> => {
     if (effect.type === "quit") return stop.abort();
     const told = effect.type === "write" ? await write(effect) : null;
-    // The outcome is shown with the task as it now is, which explains a refusal, and is what the next key lands on.
+    // The outcome is shown with the task as it now is, which is what the next key lands on.
     await catchUp();
     show(told?.(state) ?? state);
   };

@@ -110,10 +110,13 @@ export function withNotice(state: State, text: string, failed = false): State {
 
 export function withOutcome(state: State, { text, undo, added }: Outcome): State {
   const told = withNotice({ ...state, undo: undo ?? null }, text);
-  if (!added) return told;
   // The next key is meant for the new task.
-  const tasks = track({ id: added, row: 0 }, state.data.tasks);
-  return { ...told, pane: "tasks", detail: null, selection: { ...state.selection, tasks } };
+  return added ? withTaskSelected(told, added) : told;
+}
+
+export function withTaskSelected(state: State, id: number): State {
+  const tasks = track({ id, row: 0 }, state.data.tasks);
+  return { ...state, pane: "tasks", detail: null, selection: { ...state.selection, tasks } };
 }
 
 /** The record that an action would apply to. Never a neighbour of one that has left the list. */

@@ -62,7 +62,14 @@ const callerShape = z.strictObject({
   worktree: z.optional(zodOf(values.path)),
   branch: z.optional(zodOf(values.path)),
   seen: z.optional(
-    z.strictObject({ id: z.int(), status: z.enum(STATUSES), claimedBy: z.nullable(mark), updatedAt: mark }),
+    z.strictObject({
+      id: z.int(),
+      status: z.enum(STATUSES),
+      claimedBy: z.nullable(mark),
+      updatedAt: mark,
+      waitingFor: z.array(z.int()),
+      childrenOpen: z.int(),
+    }),
   ),
 });
 const callBody = z.strictObject({

@@ -31,8 +31,8 @@ export function App({ session }: { session: PageSession }): VNode {
     isLive: !trouble,
     askName: () => askName().catch(() => {}),
     send: (request, fields = {}) => write(withFields(request, fields)).then(setNews).finally(refresh),
-    attempt: (request) =>
-      board.send(request).catch((error: unknown) => setNews({ text: messageOf(error), failed: true })),
+    attempt: (request) => board.send(request).catch((error: unknown) => board.tell(messageOf(error))),
+    tell: (text) => setNews({ text, failed: true }),
     open: (id) => setAddress({ task: id?.toString() }),
     show,
   };
@@ -49,7 +49,7 @@ export function App({ session }: { session: PageSession }): VNode {
   useEffect(() => {
     document.addEventListener("keydown", (event) => {
       const target = event.target as Element;
-      if (target.closest("dialog") || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (document.querySelector("dialog") || event.ctrlKey || event.metaKey || event.altKey) return;
       if (event.key === "Escape") board.open(null);
       if (target.closest("input, textarea, select")) return;
       if (event.key === "n") show(<TaskDialog />);

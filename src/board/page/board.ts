@@ -14,6 +14,8 @@ export interface Board {
   send(write: Write, fields?: object): Promise<void>;
   /** Makes a write that has no form, and shows any refusal. */
   attempt(write: Write): void;
+  /** Says why something was not done. */
+  tell(problem: string): void;
   /** Shows a task's detail, or none. */
   open(id: number | null): void;
   /** Shows a dialog, or none. */

@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { TaskColumn } from "../../commands/changes/columns";
 import { MOVES, STATES, type Status, type Task } from "../../model";
 import { useBoard } from "./board";
-import { movesOf, startMove } from "./moves";
+import { movesOf, moveTo, startMove } from "./moves";
 
 const STEPS: Record<string, [columns: number, rows: number]> = {
   ArrowLeft: [-1, 0],
@@ -44,9 +44,9 @@ export function useCardKeys(
       step &&
       (!STATES[card.status].active && step[0] < 0 ? MOVES.reopen.to : columns[column + step[0]]?.status);
     const to = event.key === MOVES.done.key ? MOVES.done.to : beside;
-    const chosen = movesOf(card, board.name).find((one) =>
-      to ? MOVES[one].to === to && to !== card.status : MOVES[one].key === event.key,
-    );
+    const chosen = to
+      ? moveTo(card, to, board.name)
+      : movesOf(card, board.name).find((move) => MOVES[move].key === event.key);
     if (!chosen) return;
     event.preventDefault();
     if (event.repeat || !isOnShow(event.target as Element)) return;
@@ -55,7 +55,7 @@ export function useCardKeys(
   };
 }
 
-export function focusCard(id: number | undefined): void {
+function focusCard(id: number | undefined): void {
   document.querySelector<HTMLElement>(`[data-id="${id}"] button`)?.focus();
 }
 

@@ -1,14 +1,14 @@
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { TaskColumn } from "../../commands/changes/columns";
-import { type Counts, MOVES, moveBetween, STATUSES, type Status, type Task } from "../../model";
+import { type Counts, STATUSES, type Status, type Task } from "../../model";
 import type { Address } from "./address";
 import { useBoard } from "./board";
 import { CardView } from "./card";
 import { useCardKeys } from "./card-keys";
 import { inputOf } from "./filters";
 import { Button, Problem } from "./forms";
-import { movesOf, startMove } from "./moves";
+import { moveTo, startMove } from "./moves";
 import { useQuery } from "./use-query";
 
 /** One set of handlers serves all the cards, so an unchanged card is never rendered again. */
@@ -31,9 +31,10 @@ export function Columns({
   const onKeyDown = useCardKeys(data?.columns ?? [], cardAt);
   if (!data) return <Problem text={problem} />;
 
-  const moveTo = (card: Task, to: Status): void => {
-    const chosen = movesOf(card, board.name).find((one) => MOVES[one].to === to);
-    if (to !== card.status) startMove(board, card, chosen ?? moveBetween(card.status, to));
+  const drop = (card: Task, to: Status): void => {
+    const move = moveTo(card, to, board.name);
+    if (move) startMove(board, card, move);
+    else if (to !== card.status) board.tell(`#${card.id} cannot go from ${card.status} to ${to}.`);
   };
   const endDrag = (): void => {
     dragged.current = undefined;
@@ -60,7 +61,7 @@ export function Columns({
         }}
         onDrop={(event) => {
           event.preventDefault();
-          if (dragged.current) moveTo(dragged.current, status);
+          if (dragged.current) drop(dragged.current, status);
           endDrag();
         }}
         onDragEnd={endDrag}

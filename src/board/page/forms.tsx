@@ -15,7 +15,6 @@ interface FormProps {
   draft: string;
   initial?: Values;
   submit: string;
-  takesFocus?: boolean;
   onSubmit: (values: Values, edits: Edits) => Promise<unknown>;
   /** For a form that can be left. It is called once that is sent or discarded. */
   onClose?: () => void;
@@ -41,7 +40,6 @@ export function Form(props: FormProps): VNode {
   useLayoutEffect(() => {
     for (const control of controls())
       control.value = edits()[control.name]?.text ?? initial[control.name] ?? "";
-    if (props.takesFocus) controls()[0]?.focus();
   }, [draft]);
 
   const submit = async (): Promise<void> => {
@@ -51,13 +49,13 @@ export function Form(props: FormProps): VNode {
     try {
       await props.onSubmit(Object.fromEntries(sent.map(([{ name }, text]) => [name, text])), edits());
       keep(draft, null);
+      if (onClose) return onClose();
       // Whatever was typed while it was on its way stays.
       for (const [control, text] of sent) {
         if (control.value.startsWith(text)) control.value = control.value.slice(text.length);
         if (control.value) note(control);
       }
       setProblem(null);
-      onClose?.();
     } catch (error) {
       setProblem(toFailure(error));
     }
@@ -140,8 +138,11 @@ export function Dialog({
   const { onClose = (): void => show(null) } = form;
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
-    dialog.current?.showModal();
-    dialog.current?.querySelector<HTMLElement>("[name]")?.focus();
+    const element = dialog.current;
+    element?.showModal();
+    element?.querySelector<HTMLElement>("[name]")?.focus();
+    // Closing gives the focus back, as removing it would not.
+    return () => element?.close();
   }, []);
   return (
     <dialog ref={dialog} aria-label={title} onClose={onClose}>

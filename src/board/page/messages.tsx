@@ -4,8 +4,7 @@ import { acknowledging, posting, reopening, resolving } from "../../client/write
 import type { Message } from "../../db/schema/messages";
 import { isUnread } from "../../model";
 import { useBoard } from "./board";
-import { Button, Field, Form } from "./forms";
-import { keptAs } from "./kept";
+import { Button, Dialog, Field, Form } from "./forms";
 import { Age, Markdown, TaskLink } from "./text";
 import { usePages } from "./use-query";
 
@@ -42,10 +41,8 @@ export function MessageList({ messages }: { messages: readonly Message[] }): VNo
 }
 
 function MessageView({ message }: { message: Message }): VNode {
-  const { name, send, attempt } = useBoard();
-  const { id, uid, taskId, replyTo, mentions, readBy, resolvedAt } = message;
-  const draft = `reply ${uid}`;
-  const [isReplying, setReplying] = useState(keptAs(draft) !== undefined);
+  const { name, attempt, show } = useBoard();
+  const { id, taskId, replyTo, mentions, readBy, resolvedAt } = message;
   return (
     <li class={isUnread(message, name) && !resolvedAt ? "unread" : undefined}>
       <p>
@@ -56,27 +53,33 @@ function MessageView({ message }: { message: Message }): VNode {
       </p>
       <Markdown text={message.body} />
       {readBy.length > 0 && <p class="minor">Read by {readBy.join(", ")}</p>}
-      {isReplying ? (
-        <Form
-          draft={draft}
-          submit="Send reply"
-          takesFocus={keptAs(draft) === undefined}
-          onClose={() => setReplying(false)}
-          onSubmit={(values) => send(posting(message), values)}
-        >
-          <Field label={`Reply to #${id}`} name="body" rows={2} required />
-        </Form>
-      ) : (
-        <div class="actions start">
-          <Button onClick={() => setReplying(true)}>Reply</Button>
-          <Button onClick={() => attempt(resolvedAt ? reopening(message) : resolving(message))}>
-            {resolvedAt ? "Reopen" : "Resolve"}
-          </Button>
-          {!resolvedAt && (!name || isUnread(message, name)) && (
-            <Button onClick={() => attempt(acknowledging(message))}>Ack</Button>
-          )}
-        </div>
-      )}
+      <div class="actions start">
+        <Button onClick={() => show(<ReplyDialog message={message} />)}>Reply</Button>
+        <Button onClick={() => attempt(resolvedAt ? reopening(message) : resolving(message))}>
+          {resolvedAt ? "Reopen" : "Resolve"}
+        </Button>
+        {!resolvedAt && (!name || isUnread(message, name)) && (
+          <Button onClick={() => attempt(acknowledging(message))}>Ack</Button>
+        )}
+      </div>
     </li>
+  );
+}
+
+/** A dialog, since the message may leave its list while the reply is being typed. */
+function ReplyDialog({ message }: { message: Message }): VNode {
+  const { send } = useBoard();
+  return (
+    <Dialog
+      title={`Message from ${message.by ?? "anonymous"}`}
+      draft={`reply ${message.uid}`}
+      submit="Send reply"
+      onSubmit={(values) => send(posting(message), values)}
+    >
+      <div class="evidence">
+        <Markdown text={message.body} />
+      </div>
+      <Field label={`Reply to #${message.id}`} name="body" rows={3} required />
+    </Dialog>
   );
 }

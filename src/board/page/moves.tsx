@@ -2,8 +2,9 @@
 
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
-import { moving, NOTE_QUESTIONS, warningsOf } from "../../client/writes";
-import { hasMoved, MOVE_NAMES, MOVES, type MoveName, STATES, type Task } from "../../model";
+import { moving, NOTE_QUESTIONS, replacedBy, warningsOf, withFields } from "../../client/writes";
+import { PigeonError, toFailure } from "../../errors";
+import { MOVE_NAMES, MOVES, type MoveName, STATES, type Status, type Task } from "../../model";
 import { call } from "./api";
 import { type Board, useBoard } from "./board";
 import { Button, Dialog, Field, type Values } from "./forms";
@@ -19,6 +20,11 @@ export function movesOf({ status, claimedBy }: Task, name: string | null): MoveN
     if (!key || !from.includes(status)) return false;
     return move === "takeOver" ? isAnothers : to !== status && !(move === "claim" && isAnothers);
   });
+}
+
+/** The one among them that leads to a column, if any does. */
+export function moveTo(task: Task, to: Status, name: string | null): MoveName | undefined {
+  return movesOf(task, name).find((move) => MOVES[move].to === to && to !== task.status);
 }
 
 export function startMove({ name, attempt, show }: Board, task: Task, move: MoveName): void {
@@ -55,13 +61,19 @@ function MoveDialog({ task: opened, move }: { task: Task; move: MoveName }): VNo
   const { prompt = "Note", isRequired } = NOTE_QUESTIONS[move] ?? {};
   const confirm = async (values: Values): Promise<void> => {
     const typed = Object.entries(values).filter(([, text]) => text.trim());
+    const request = withFields(moving(task, move, warnings.length > 0), Object.fromEntries(typed));
     try {
-      await send(moving(task, move, warnings.length > 0), Object.fromEntries(typed));
+      await send(request);
     } catch (error) {
-      // After a mere comment or edit, the refusal has told the person, and they may go ahead. After a move they start again.
-      const now = (await call("showTask", { id: task.id, limit: 1 })).task;
-      if (!hasMoved(task, now)) setTask(now);
-      throw error;
+      const { code, message } = toFailure(error);
+      const now = code === "conflict" && (await call("showTask", { id: task.id, limit: 1 })).task;
+      const replaced = now && replacedBy(request, now);
+      if (!now || !replaced) throw error;
+      setTask(now);
+      throw new PigeonError(
+        code,
+        [message, ...replaced.map((value) => `Going ahead replaces ${value}`)].join("\n"),
+      );
     }
   };
   return (

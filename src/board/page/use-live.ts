@@ -21,7 +21,7 @@ const RECONNECT_MS = 500;
 /** Ages, stale marks and edited paths move on with no event. */
 const CLOCK_MS = 30_000;
 const RESTARTED =
-  "If you have started it again, open the address that `pigeon board` printed. Your drafts will be there.";
+  "If you have started it again, open the address that `pigeon board` printed. Your drafts will be there, without what you type here from now on.";
 
 export function useLive(): Live {
   const [version, setVersion] = useState(0);

@@ -6,7 +6,7 @@ import { call } from "./api";
 import { useBoard } from "./board";
 import { Button } from "./forms";
 
-export interface Answer<Result> {
+interface Answer<Result> {
   /** The last answer, which stays while the next is on its way. */
   data?: Result;
   problem?: string;

@@ -1,3 +1,4 @@
+import type { Client } from "../../commands/client";
 import { linkCommits, oldestTaskTime, type SeenCommit } from "../../commands/commits/commits";
 import { commitMentions } from "../../commands/tasks/mentions";
 import { findRepository } from "../../config/discover";
@@ -6,37 +7,48 @@ import { stableUid } from "../../db/uid";
 import { messageOf, PigeonError } from "../../errors";
 import { LIMITS } from "../../input/values";
 import { clip } from "../../lib/clip";
+import { batchesOf } from "../../lib/collections";
+import type { Task } from "../../model";
 import { defineRoutine } from "./routine";
 
 /** Small enough for one request to a server. */
 const BATCH = 250;
 const LOG = [
   ...["git", "log", "--branches", "--ignore-missing", "HEAD", "--extended-regexp", "--grep=#[0-9]"],
-  ...["--no-show-signature", "--no-notes", "--encoding=UTF-8", "-z", "--format=%H%n%at%n%an%n%ae%n%B", "--"],
+  ...["--no-show-signature", "--no-notes", "--encoding=UTF-8", "-z", "--format=%H%n%at%n%an%n%ae%n%B"],
 ];
 
 export const syncGitActivity = defineRoutine({
   name: "syncGitActivity",
   summary: "Link the commits that mention #N to their tasks",
   input: {},
-  async run({ client }): Promise<{ linked: Commit[] }> {
-    const seen = await mentioningCommits();
-    const { createdAt } = seen.length > 0 ? await client.call(oldestTaskTime, {}) : { createdAt: null };
-    const commits = seen.filter(({ authoredAt }) => createdAt && authoredAt >= createdAt.slice(0, 19));
-    const linked: Commit[] = [];
-    for (let start = 0; start < commits.length; start += BATCH) {
-      linked.push(
-        ...(await client.call(linkCommits, { commits: commits.slice(start, start + BATCH) })).linked,
-      );
-    }
-    return { linked };
-  },
+  run: async ({ client }) => ({ linked: await link(client, await mentioningCommits()) }),
 });
 
+/** Its reviewer judges by the commits, which only the submitter's checkout may have. It is submitted even with no Git. */
+export async function linkForReview(client: Client, { id, createdAt }: Task): Promise<void> {
+  try {
+    const seen = await mentioningCommits(`--since=${createdAt.slice(0, 19)}Z`);
+    await link(
+      client,
+      seen.filter(({ tasks }) => tasks.includes(id)),
+    );
+  } catch {}
+}
+
+async function link(client: Client, seen: readonly SeenCommit[]): Promise<Commit[]> {
+  const { createdAt } = seen.length > 0 ? await client.call(oldestTaskTime, {}) : { createdAt: null };
+  const recent = seen.filter(({ authoredAt }) => createdAt && authoredAt >= createdAt.slice(0, 19));
+  const linked: Commit[] = [];
+  for (const commits of batchesOf(recent, BATCH))
+    linked.push(...(await client.call(linkCommits, { commits })).linked);
+  return linked;
+}
+
 /** Oldest first. Of a commit and its rebased copies, only the newest copy. */
-async function mentioningCommits(): Promise<SeenCommit[]> {
+async function mentioningCommits(...limits: string[]): Promise<SeenCommit[]> {
   const commits = new Map<string, SeenCommit>();
-  for (const entry of (await gitLog()).split("\0")) {
+  for (const entry of (await gitLog(limits)).split("\0")) {
     const [hash = "", seconds, author = "", email, ...lines] = entry.split("\n");
     const message = lines.join("\n").trim();
     const tasks = commitMentions(message);
@@ -56,7 +68,7 @@ async function mentioningCommits(): Promise<SeenCommit[]> {
   return [...commits.values()].reverse();
 }
 
-async function gitLog(): Promise<string> {
+async function gitLog(limits: readonly string[]): Promise<string> {
   const failure = (cause: string): PigeonError =>
     new PigeonError(
       "git",
@@ -65,7 +77,7 @@ async function gitLog(): Promise<string> {
     );
   if (!findRepository(process.cwd())) throw failure("this is not a Git repository");
   try {
-    const git = Bun.spawn(LOG, { stderr: "pipe" });
+    const git = Bun.spawn([...LOG, ...limits, "--"], { stderr: "pipe" });
     const [log, complaint, exitCode] = await Promise.all([
       new Response(git.stdout).text(),
       new Response(git.stderr).text(),

@@ -97,12 +97,14 @@ function moveToClaim(
   return move;
 }
 
+/** It names every cause, since --force overrides them all. */
 function refuseUnlessFree(options: Context & { task: Task; by?: string }): void {
   const { task, by } = options;
   const refusal = (cause: string, fix: string): PigeonError =>
     new PigeonError("conflict", `Cannot claim task ${task.id}: it ${cause}.`, `${fix}, or add --force.`, [
       "force",
     ]);
+  const refusals: PigeonError[] = [];
   if (task.waitingFor.length > 0) {
     const dropped = tasksById({ ...options, ids: task.waitingFor }).find(
       ({ status }) => status === "cancelled",
@@ -110,12 +112,22 @@ function refuseUnlessFree(options: Context & { task: Task; by?: string }): void 
     const fix = dropped
       ? `#${dropped.id} was cancelled: remove it with \`pigeon update ID --remove-after ${dropped.id}\``
       : "Finish those first";
-    throw refusal(`waits for ${idList(task.waitingFor)}`, fix);
+    refusals.push(refusal(`waits for ${idList(task.waitingFor)}`, fix));
   }
-  if (task.childrenOpen > 0) throw childrenAreOpen({ ...options, move: "claim" });
+  if (task.childrenOpen > 0) refusals.push(childrenAreOpen({ ...options, move: "claim" }));
   // Whoever already owns a blocked task is only resuming it.
   if (task.assignee !== null && task.claimedBy === null && !(by && namesFor(by).includes(task.assignee)))
-    throw refusal(`is meant for ${task.assignee}`, by ? "Leave it to them" : "Give your name with --by");
+    refusals.push(
+      refusal(`is meant for ${task.assignee}`, by ? "Leave it to them" : "Give your name with --by"),
+    );
+  const [first] = refusals;
+  if (first)
+    throw new PigeonError(
+      first.code,
+      refusals.map(({ message }) => message).join(" "),
+      first.hint,
+      first.needs,
+    );
 }
 
 function background({ db, task }: { db: Db; task: Task }): Omit<Claimed, keyof Moved | "overlaps"> {
