@@ -243,8 +243,8 @@ test("a move asks for the fields that the project requires", async () => {
   const p = await queueOf(1);
   p.ok("config", "--require", "done.intent,done.note");
   const m = await monitorOf(p);
-  await m.press("d", "requires an intent");
-  await m.press("because\r", "requires a note");
+  await m.press("d", "requires the intent");
+  await m.press("because\r", "requires the note");
   await m.press("merged\r", "Finished #1");
   expect(p.json("show", "1").history.at(-1)).toMatchObject({
     intent: "because",
@@ -269,7 +269,7 @@ test("a task is added, edited, assigned, commented on, blocked, submitted and ca
   await answer("b", "BLOCK #1", "needs a key", "Blocked #1");
   await answer("v", "SUBMIT #1", "", "Submitted #1");
   await answer("x", "CANCEL #1", "not needed", "Cancelled #1");
-  await m.press("U", "#1 is review again");
+  await m.press("U", "#1 is back in review");
   const { task, history } = p.json("show", "1");
   expect(task).toMatchObject({
     title: "first draft",
@@ -386,4 +386,18 @@ test("U does not undo an earlier move while a later one is on its way", async ()
   db.run("commit");
   await m.press("", "Claimed #2");
   expect(statuses(p)).toEqual(["claimed", "claimed"]);
+});
+
+test("a prompt that is refused for another's claim or a new comment says so, and enter then goes ahead", async () => {
+  const p = await queueOf(1);
+  p.ok("claim", "--by", "codex");
+  const m = await monitorOf(p);
+  await m.press("b", "BLOCK #1");
+  await m.press("no key\r", "Enter overrides this: Task 1 is codex's claim");
+  p.ok("comment", "1", "nearly there", "--by", "codex");
+  await m.press("\r", "codex commented: nearly there");
+  await m.press("\r", "Enter overrides this");
+  expect(statuses(p)).toEqual(["claimed"]);
+  await m.press("\r", "Blocked #1");
+  expect(p.json("show", "1").task.note).toBe("no key");
 });

@@ -2,6 +2,8 @@
 
 import type { InputOf, OperationName, ResultOf } from "../commands/table";
 import type { Moved } from "../commands/tasks/apply-move";
+import type { TaskDetail } from "../commands/tasks/show";
+import type { Activity } from "../db/schema/events";
 import type { Message } from "../db/schema/messages";
 import { EDITABLE } from "../input/task-fields";
 import { hasMoved, idList, MOVES, type MoveName, type PlanList, planItems, type Task } from "../model";
@@ -32,6 +34,9 @@ export const NOTE_QUESTIONS: Partial<Record<MoveName, { prompt: string; isRequir
   takeOver: { prompt: "Note" },
 };
 
+/** How much of a task's history is read for its latest comments. */
+export const RECENT = 10;
+
 const TICKS = { steps: ["check", "uncheck"], acceptance: ["checkAccept", "uncheckAccept"] } as const;
 
 export function warningsOf(task: Task, move: MoveName, by: string | null | undefined): string[] {
@@ -60,7 +65,7 @@ export function moving(task: Task, move: MoveName, isForced = false): Write {
     return {
       text: freed.length > 0 ? `${made} Freed ${idList(freed.map((other) => other.id))}.` : made,
       undo: write("undoMove", { id, movedAt: updatedAt }, () => ({
-        text: `#${id} is ${task.status} again.`,
+        text: `#${id} is back in ${task.status}.`,
       })),
     };
   };
@@ -127,14 +132,22 @@ export function releasingClaimsOf(name: string): Write {
 }
 
 /**
- * Once a refusal has told the person of a change, they may send the write again on the task as it is `now`. This gives
- * what that would replace, such as "the new note: …", or null if they must start again, as a move must after a move.
+ * Once told what has changed, the person may send a refused write again on the task as it is now. This gives what they
+ * must be told, or null if they must start again, as a move must after a move.
  */
-export function replacedBy({ seen, move, input }: Write, now: Task): string[] | null {
-  if (!seen || (move && hasMoved(seen, now))) return null;
-  return EDITABLE.filter(
-    (field) => input[field] !== undefined && String(seen[field]) !== String(now[field]),
-  ).map((field) => `the new ${field}: ${now[field] ?? "nothing"}`);
+export function newsSince({ seen, move, input }: Write, { task, history }: TaskDetail): string[] | null {
+  if (!seen || (move && hasMoved(seen, task))) return null;
+  const replaced = EDITABLE.filter(
+    (field) => input[field] !== undefined && String(seen[field]) !== String(task[field]),
+  );
+  return [
+    ...replaced.map((field) => `Resending replaces the new ${field}: ${task[field] ?? "nothing"}`),
+    ...commentsSince(history, seen.updatedAt).map(({ by, text }) => `${by ?? "Somebody"} commented: ${text}`),
+  ];
+}
+
+export function commentsSince(history: readonly Activity[], time: string): Activity[] {
+  return history.filter(({ kind, at }) => kind === "commented" && at > time);
 }
 
 export function withFields(request: Write, fields: object): Write {

@@ -78,8 +78,7 @@ export function compose(replyTo?: Message): Question {
 
 /** For a field that the project requires, and the request lacks. */
 export function askingFor(field: string, request: Write): Question {
-  const prompt = `The project requires a${/^[aeiou]/.test(field) ? "n" : ""} ${field}`;
-  return { mode: field.toUpperCase(), prompt, field, request };
+  return { mode: field.toUpperCase(), prompt: `The project requires the ${field}`, field, request };
 }
 
 function editField(task: Task, field: "title" | "note" | "assignee"): Question {

@@ -1,8 +1,8 @@
 /** Takes an action from its question, through what is typed, to its write or its refusal. */
 
-import { replacedBy, type Write, warningsOf, withFields } from "../client/writes";
+import { newsSince, type Write, warningsOf, withFields } from "../client/writes";
+import type { TaskDetail } from "../commands/tasks/show";
 import type { Failure } from "../errors";
-import type { Task } from "../model";
 import { type Action, askingFor } from "./actions";
 import { edit } from "./editor";
 import type { Key } from "./keys";
@@ -62,20 +62,22 @@ export function refused(
   state: State,
   { request, draft }: Writing,
   { message, hint, needs }: Failure,
-  now?: Task,
+  now: TaskDetail | null,
 ): State {
   const missing = needs?.find((field) => field !== "force" && field !== "by");
   if (missing) return start(state, askingFor(missing, request)).state;
   const canForce = needs?.includes("force");
-  const advice = canForce
-    ? draft
-      ? "Take it over first, with T."
-      : "Press the key with shift to override."
-    : (hint ?? "");
-  if (!draft || state.draft) return withNotice(state, `${message} ${advice}`, true);
-  const replaced = now && replacedBy(request, now);
-  if (!replaced || !draft.question) return withNotice({ ...state, draft }, `${message} ${advice}`, true);
-  const question = { ...draft.question, request: { ...draft.question.request, seen: now } };
-  const news = replaced.length > 0 ? `Enter replaces ${replaced.join(", and ")}` : `${message} ${advice}`;
-  return withNotice({ ...state, draft: { ...draft, question } }, news, true);
+  const told = (advice: string | null): string => `${message} ${advice ?? ""}`;
+  if (!draft || state.draft)
+    return withNotice(state, told(canForce ? "Press the key with shift to override." : hint), true);
+  const news = now && newsSince(request, now);
+  if (!news || !draft.question) return withNotice({ ...state, draft }, told(hint), true);
+  // Consent to override holds only for the task as it was when that was asked.
+  const again = withFields({ ...draft.question.request, seen: now.task }, { force: canForce || undefined });
+  const notice = canForce ? `Enter overrides this: ${message}` : news.join(" ") || told(hint);
+  return withNotice(
+    { ...state, draft: { ...draft, question: { ...draft.question, request: again } } },
+    notice,
+    true,
+  );
 }

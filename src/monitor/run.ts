@@ -1,8 +1,8 @@
 import { follow } from "../client/routines/follow";
 import type { Session } from "../client/session";
+import { RECENT } from "../client/writes";
 import type { View } from "../commands/changes/view";
 import type { Operation } from "../commands/operation";
-import { OPERATIONS } from "../commands/table";
 import { listLabels } from "../commands/tasks/labels";
 import { showTask } from "../commands/tasks/show";
 import { isOutage, toFailure } from "../errors";
@@ -55,6 +55,8 @@ export async function runMonitor(options: {
   const write = async (writing: Writing): Promise<(state: State) => State> => {
     const { operation, input, seen, report } = writing.request;
     try {
+      // Loaded late, since `watch` and `--once` never write.
+      const { OPERATIONS } = await import("../commands/table");
       const named = OPERATIONS.get(operation) as Operation;
       const outcome = report(
         (await session.call(named, withoutUndefined(input), seen && seenOf(seen))) as never,
@@ -65,9 +67,9 @@ export async function runMonitor(options: {
       // It may have left the list.
       const now =
         seen && failure.code === "conflict"
-          ? await client.call(showTask, { id: seen.id, limit: 1 }).catch(() => null)
+          ? await client.call(showTask, { id: seen.id, limit: RECENT }).catch(() => null)
           : null;
-      return (caughtUp) => refused(caughtUp, writing, failure, now?.task);
+      return (caughtUp) => refused(caughtUp, writing, failure, now);
     }
   };
   const perform = async (effect: Effect): Promise<void> => {

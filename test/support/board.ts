@@ -1,5 +1,5 @@
 import { expect } from "bun:test";
-import { afterTest, eventually } from "./project";
+import { afterTest, eventually, project } from "./project";
 
 export async function startBoard(p, ...flags) {
   const board = p.start("board", "--json", ...flags);
@@ -32,3 +32,10 @@ export async function openBoard(browser, p, ...flags) {
 }
 
 export const taskOf = (p, id) => p.json("show", `${id}`).task;
+export const kinds = (p, id) => p.json("show", `${id}`).history.map(({ kind }) => kind);
+
+export function withTasks(...titles) {
+  const p = project();
+  for (const title of titles) p.ok("add", title);
+  return p;
+}

@@ -1,18 +1,22 @@
 import type { VNode } from "preact";
+import { commenting, commentsSince, RECENT, withFields } from "../../client/writes";
 import type { Inbox } from "../../commands/inbox/inbox";
 import { clip } from "../../lib/clip";
 import { type MoveName, noticesOf, type Task } from "../../model";
 import { useBoard } from "./board";
 import { Tags } from "./card";
-import { Button } from "./forms";
+import { Button, Dialog, Field } from "./forms";
 import { MessageList } from "./messages";
 import { MoveButtons } from "./moves";
+import { Entry } from "./records";
 import { Markdown, TaskLink } from "./text";
+import { useQuery } from "./use-query";
+import { useRetry } from "./use-retry";
 
 const NOTE_TEXT = 600;
 
 export function InboxPanel({ inbox, more }: { inbox?: Inbox; more: VNode | null }): VNode | null {
-  const { name, askName, open } = useBoard();
+  const { name, askName, show } = useBoard();
   if (!name)
     return (
       <p class="empty">
@@ -39,8 +43,11 @@ export function InboxPanel({ inbox, more }: { inbox?: Inbox; more: VNode | null 
               </TaskLink>
               <Tags card={task} />
               <Markdown text={task.note && clip(task.note, NOTE_TEXT)} />
+              {task.status === "blocked" && <Answers task={task} />}
               <MoveButtons task={task} only={offered}>
-                {task.status === "blocked" && <Button onClick={() => open(task.id)}>Answer</Button>}
+                {task.status === "blocked" && (
+                  <Button onClick={() => show(<AnswerDialog task={task} />)}>Answer</Button>
+                )}
               </MoveButtons>
             </li>
           ))}
@@ -56,5 +63,36 @@ export function InboxPanel({ inbox, more }: { inbox?: Inbox; more: VNode | null 
       <MessageList messages={mentions} />
       {more}
     </>
+  );
+}
+
+/** A question stays in the inbox until its task is taken up again, so what has been said since goes beneath it. */
+function Answers({ task: { id, blockedAt } }: { task: Task }): VNode {
+  const history = useQuery("showTask", { id, limit: RECENT }).data?.history ?? [];
+  return (
+    <ol class="entries">
+      {commentsSince(history, blockedAt ?? "").map((entry) => (
+        <Entry key={entry.id} entry={entry}>
+          commented
+        </Entry>
+      ))}
+    </ol>
+  );
+}
+
+function AnswerDialog({ task: opened }: { task: Task }): VNode {
+  const [task, send] = useRetry(opened);
+  return (
+    <Dialog
+      title={`Answer #${task.id} ${task.title}`}
+      draft={`answer to ${task.uid}`}
+      submit="Send answer"
+      onSubmit={(values) => send(withFields(commenting(task), values))}
+    >
+      <div class="evidence">
+        <Markdown text={task.note} />
+      </div>
+      <Field label="Your answer" name="text" rows={3} required />
+    </Dialog>
   );
 }

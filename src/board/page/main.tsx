@@ -1,6 +1,7 @@
 import { render } from "preact";
 import { fetchSession } from "./api";
 import { App } from "./app";
+import { guardClicks } from "./clicks";
 import { Problem } from "./forms";
 import { startKeeping } from "./kept";
 import { describeTrouble } from "./use-live";
@@ -9,16 +10,7 @@ import "./style.css";
 // A new run on the same port has a new key, and a change of fragment alone loads nothing.
 addEventListener("hashchange", () => location.reload());
 
-// The second half of a double click would land on whatever has slid beneath the pointer.
-document.addEventListener(
-  "click",
-  (event) => {
-    if (event.detail < 2 || !(event.target as Element).closest("button, .card, [type=checkbox]")) return;
-    event.preventDefault();
-    event.stopPropagation();
-  },
-  { capture: true },
-);
+guardClicks();
 
 fetchSession().then(
   (session) => {

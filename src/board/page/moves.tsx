@@ -1,16 +1,14 @@
 /** Makes a move on the task as the person saw it, after asking whatever it needs. */
 
 import type { ComponentChildren, VNode } from "preact";
-import { useState } from "preact/hooks";
-import { moving, NOTE_QUESTIONS, replacedBy, warningsOf, withFields } from "../../client/writes";
-import { PigeonError, toFailure } from "../../errors";
+import { moving, NOTE_QUESTIONS, warningsOf, withFields } from "../../client/writes";
 import { MOVE_NAMES, MOVES, type MoveName, STATES, type Status, type Task } from "../../model";
-import { call } from "./api";
 import { type Board, useBoard } from "./board";
 import { Button, Dialog, Field, type Values } from "./forms";
 import { Checklist, Commits } from "./task-parts";
 import { Markdown } from "./text";
 import { useQuery } from "./use-query";
+import { useRetry } from "./use-retry";
 
 /** The moves that this person can make on a task. */
 export function movesOf({ status, claimedBy }: Task, name: string | null): MoveName[] {
@@ -55,26 +53,13 @@ export function MoveButtons(props: {
 }
 
 function MoveDialog({ task: opened, move }: { task: Task; move: MoveName }): VNode {
-  const { name, send } = useBoard();
-  const [task, setTask] = useState(opened);
+  const { name } = useBoard();
+  const [task, send] = useRetry(opened);
   const warnings = warningsOf(task, move, name);
   const { prompt = "Note", isRequired } = NOTE_QUESTIONS[move] ?? {};
-  const confirm = async (values: Values): Promise<void> => {
+  const confirm = (values: Values): Promise<void> => {
     const typed = Object.entries(values).filter(([, text]) => text.trim());
-    const request = withFields(moving(task, move, warnings.length > 0), Object.fromEntries(typed));
-    try {
-      await send(request);
-    } catch (error) {
-      const { code, message } = toFailure(error);
-      const now = code === "conflict" && (await call("showTask", { id: task.id, limit: 1 })).task;
-      const replaced = now && replacedBy(request, now);
-      if (!now || !replaced) throw error;
-      setTask(now);
-      throw new PigeonError(
-        code,
-        [message, ...replaced.map((value) => `Going ahead replaces ${value}`)].join("\n"),
-      );
-    }
+    return send(withFields(moving(task, move, warnings.length > 0), Object.fromEntries(typed)));
   };
   return (
     <Dialog

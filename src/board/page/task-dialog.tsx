@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 import { adding, editing } from "../../client/writes";
 import { PigeonError } from "../../errors";
 import { BLANK_TASK, EDITABLE, type Editable, holdsOf, TASK_FIELDS } from "../../input/task-fields";
 import { keysOf, recordFrom } from "../../lib/collections";
-import type { Task } from "../../model";
+import { hasMoved, type Task } from "../../model";
 import { useBoard } from "./board";
 import { Dialog, type Edits, Field, type Values } from "./forms";
 import { keep } from "./kept";
@@ -12,13 +13,14 @@ import { useQuery } from "./use-query";
 /** With no task it adds one. `only` narrows the form to a field. */
 interface Props {
   task?: Task;
-  only?: Editable;
+  only?: "assignee";
   parent?: number;
 }
 
 export function TaskDialog({ task: opened, only, parent }: Props): VNode {
   const { send } = useBoard();
   const task = useQuery("showTask", opened ? { id: opened.id, limit: 1 } : null).data?.task ?? opened;
+  const [known, setKnown] = useState(opened);
   const draft = task ? `edit ${task.uid} ${only ?? ""}` : `add ${parent ?? ""}`;
   const current: Values = recordFrom(EDITABLE, (field) => asTyped(task ?? { ...BLANK_TASK, parent }, field));
 
@@ -39,14 +41,16 @@ export function TaskDialog({ task: opened, only, parent }: Props): VNode {
         `${news.join("\n")}\n\nNothing was saved. Save again to replace that.`,
       );
     }
+    // The form does not show a move, so the queue is left to tell of one.
+    setKnown(seen);
     if (EDITABLE.some((field) => edits[field]))
       await send(
-        editing(seen),
+        editing(known && hasMoved(known, seen) ? known : seen),
         recordFrom(keysOf(edits), (field) => edits[field]?.text),
       );
   };
 
-  const fields = only ? [only] : EDITABLE;
+  const fields: readonly Editable[] = only ? [only] : EDITABLE;
   const isWide = (field: Editable): boolean => field === "title" || holdsOf(field) === "prose";
   const control = (field: Editable): VNode => {
     const { edit, value, holds } = TASK_FIELDS[field];
@@ -63,7 +67,7 @@ export function TaskDialog({ task: opened, only, parent }: Props): VNode {
   };
   return (
     <Dialog
-      title={task ? `Edit #${task.id}` : "Add a task"}
+      title={task ? `${only ? "Assign" : "Edit"} #${task.id}` : "Add a task"}
       draft={draft}
       initial={current}
       submit={task ? "Save" : "Add"}

@@ -30,7 +30,7 @@ export function useWriter(session: PageSession): Writer {
           draft={`answer ${fields}`}
           submit="Continue"
           onSubmit={async (values) => resolve("by" in values ? { by: readName(values.by) } : values)}
-          onClose={() => reject(invalid("Nothing was done, since that needs an answer."))}
+          onClose={() => reject(invalid("Nothing was done."))}
         >
           {fields.map((field) => (
             <Field key={field} name={field} required />

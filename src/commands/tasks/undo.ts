@@ -38,7 +38,7 @@ export const undoMove = defineOperation({
     for (const message of trueAgain) reopenOne({ ...context, message, by: input.by });
     // The owner may have been told of the move, and have stopped working.
     const owner = STATES[task.status].held ? task.claimedBy : null;
-    const lead = `Undid the last move of #${task.id}, which is yours and ${task.status} again`;
+    const lead = `Undid the last move of #${task.id}, which is yours and back in ${task.status}`;
     tell({ ...context, task, notice: "updated", by: input.by, owner, lead });
     return { task, ...passOn({ ...context, before, task, author: input }) };
   },

@@ -28,15 +28,7 @@ const KINDS: Record<string, Block["kind"]> = {
 const LOOSE_ITEM = /^([ \t]*)(?:•[ \t]*|(?=\[[ xX]?\][ \t]|[☐☑☒]))/gm;
 
 // Indentation makes no code here, since people indent whole lists. Nothing inside a line needs parsing.
-const parser = new MarkdownIt({ html: true }).disable([
-  "code",
-  "reference",
-  "inline",
-  "linkify",
-  "replacements",
-  "smartquotes",
-  "text_join",
-]);
+const UNUSED_RULES = ["code", "reference", "inline", "linkify", "replacements", "smartquotes", "text_join"];
 
 export function readBlocks(source: string): { lines: string[]; blocks: Block[] } {
   // Text copied from a terminal or a web page has marks that would hide its structure.
@@ -48,6 +40,7 @@ export function readBlocks(source: string): { lines: string[]; blocks: Block[] }
   lines.fill("", 0, frontMatterLength(lines));
   const root: Block = { kind: "list", start: 0, end: lines.length, text: "", children: [] };
   const open = [root];
+  const parser = new MarkdownIt({ html: true }).disable(UNUSED_RULES);
   for (const token of parser.parse(lines.join("\n").replace(LOOSE_ITEM, "$1- "), {})) {
     const holder = open.at(-1) ?? root;
     if (token.nesting === -1) open.pop();
