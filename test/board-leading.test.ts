@@ -85,6 +85,8 @@ test("a question is answered from the inbox, where the answer then stands beneat
   await button("Send answer").click();
   await page.getByRole("tabpanel").getByText("go ahead and use it").waitFor();
   expect(p.ok("inbox", "--by", "codex")).toContain("go ahead and use it");
+  p.ok("block", "1", "--note", "@andrew may I drop the table?", "--by", "codex");
+  await page.getByRole("tabpanel").getByText("go ahead and use it").waitFor({ state: "detached" });
 });
 
 test("for seeded random filters on thousands of tasks, the cards and counts are the CLI's", async () => {

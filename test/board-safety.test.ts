@@ -137,6 +137,28 @@ test("a reply is still sent when its message is resolved while it is being typed
   expect(p.json("message", "list").messages).toMatchObject([{ body: "This one", replyTo: 1 }]);
 });
 
+test("a click does not tick the step, or resolve the message, that slides in as the pointer comes", async () => {
+  const p = withTasks("a");
+  p.ok("plan", "1", "--step", "one", "--step", "two");
+  p.ok("message", "add", "old", "--by", "codex");
+  const { page, card, button, requests } = await open(p);
+  await card(1).click();
+  await page.clock.setFixedTime(Date.now());
+  await page.getByLabel("two").hover();
+  p.ok("plan", "1", "--step", "zero", "--step", "one", "--step", "two");
+  await page.getByLabel("zero").waitFor();
+  await page.getByLabel("one", { exact: true }).click();
+  await page.getByRole("tab", { name: "Messages" }).click();
+  await page.getByText("old", { exact: true }).hover();
+  p.ok("message", "add", "new", "--by", "codex");
+  await page.getByText("new", { exact: true }).waitFor();
+  await button("Resolve").first().click();
+  await button("Resolve").last().click();
+  await page.getByText("Resolved message #1").waitFor();
+  const writes = requests.flatMap((request) => /planCard|resolveMessage/.exec(request.url()) ?? []);
+  expect(writes).toEqual(["resolveMessage"]);
+});
+
 test("a click does not land on the task that slides beneath the pointer", async () => {
   const p = project();
   for (const title of ["a", "b"]) p.ok("add", title, "--for", "andrew");

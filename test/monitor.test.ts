@@ -401,3 +401,18 @@ test("a prompt that is refused for another's claim or a new comment says so, and
   await m.press("\r", "Blocked #1");
   expect(p.json("show", "1").task.note).toBe("no key");
 });
+
+test("at 60x15 a review shows a late comment first, and a refusal is given whole", async () => {
+  const p = await queueOf(1);
+  for (const move of ["claim", "submit"]) p.ok(move, "1", "--by", "codex");
+  const m = await monitorOf(p, [], SMALL);
+  await m.press("y", "Task #1");
+  p.ok("comment", "1", "wait, broken", "--by", "codex");
+  await m.press("", /Since it was submitted.*wait, broken/s);
+  await m.press("x", "CANCEL #1");
+  p.ok("add", "part", "--parent", "1");
+  await m.press("\r", /new\s+open\s+child/);
+  p.ok("release", "1", "--by", "codex");
+  await m.press("\r", /it is now pending.*start\s+again/s);
+  expect(statuses(p)).toEqual(["pending", "pending"]);
+});

@@ -3,10 +3,18 @@
 import type { InputOf, OperationName, ResultOf } from "../commands/table";
 import type { Moved } from "../commands/tasks/apply-move";
 import type { TaskDetail } from "../commands/tasks/show";
-import type { Activity } from "../db/schema/events";
 import type { Message } from "../db/schema/messages";
-import { EDITABLE } from "../input/task-fields";
-import { hasMoved, idList, MOVES, type MoveName, type PlanList, planItems, type Task } from "../model";
+import { EDITABLE, type Editable } from "../input/task-fields";
+import {
+  hasMoved,
+  idList,
+  MOVES,
+  type MoveName,
+  type PlanList,
+  planItems,
+  STATES,
+  type Task,
+} from "../model";
 
 export interface Write {
   operation: OperationName;
@@ -47,7 +55,7 @@ export function warningsOf(task: Task, move: MoveName, by: string | null | undef
   return [
     overrides && `#${id} is ${claimedBy}'s claim.`,
     to === "done" && waitingFor.length > 0 && `#${id} still waits for ${idList(waitingFor)}.`,
-    to === "done" && childrenOpen > 0 && `#${id} still has open children.`,
+    !STATES[to].active && childrenOpen > 0 && `#${id} still has open children.`,
   ].filter((warning) => warning !== false);
 }
 
@@ -137,17 +145,18 @@ export function releasingClaimsOf(name: string): Write {
  */
 export function newsSince({ seen, move, input }: Write, { task, history }: TaskDetail): string[] | null {
   if (!seen || (move && hasMoved(seen, task))) return null;
-  const replaced = EDITABLE.filter(
-    (field) => input[field] !== undefined && String(seen[field]) !== String(task[field]),
+  const isSent = (field: Editable): boolean => input[field] !== undefined;
+  const values = EDITABLE.filter(
+    (field) => (isSent(field) || field === "note") && String(seen[field]) !== String(task[field]),
+  ).map(
+    (field) =>
+      `${isSent(field) ? "Resending replaces" : "See"} the new ${field}: ${task[field] ?? "nothing"}`,
   );
-  return [
-    ...replaced.map((field) => `Resending replaces the new ${field}: ${task[field] ?? "nothing"}`),
-    ...commentsSince(history, seen.updatedAt).map(({ by, text }) => `${by ?? "Somebody"} commented: ${text}`),
-  ];
-}
-
-export function commentsSince(history: readonly Activity[], time: string): Activity[] {
-  return history.filter(({ kind, at }) => kind === "commented" && at > time);
+  const comments = history
+    .filter(({ kind, at }) => kind === "commented" && at > seen.updatedAt)
+    .map(({ by, text }) => `${by ?? "Somebody"} commented: ${text}`);
+  const children = task.childrenOpen > seen.childrenOpen ? ["It has a new open child."] : [];
+  return [...values, ...comments, ...children];
 }
 
 export function withFields(request: Write, fields: object): Write {

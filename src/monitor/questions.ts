@@ -57,7 +57,10 @@ function sending(state: State, request: Write, draft?: Draft): Step {
   return { state: { ...next, undo: null }, effect: { type: "write", request, draft } };
 }
 
-/** Says why a write failed; `now` is its task after a conflict. What was typed stays in the editor, and a missing required field is asked for. */
+/**
+ * Says why a write failed. What was typed stays in the editor, and a missing required field is asked for.
+ * `now` is its task after a conflict.
+ */
 export function refused(
   state: State,
   { request, draft }: Writing,
@@ -71,10 +74,11 @@ export function refused(
   if (!draft || state.draft)
     return withNotice(state, told(canForce ? "Press the key with shift to override." : hint), true);
   const news = now && newsSince(request, now);
-  if (!news || !draft.question) return withNotice({ ...state, draft }, told(hint), true);
+  if (!news || !draft.question)
+    return withNotice({ ...state, draft }, told(now ? "Press esc, and start again." : hint), true);
   // Consent to override holds only for the task as it was when that was asked.
   const again = withFields({ ...draft.question.request, seen: now.task }, { force: canForce || undefined });
-  const notice = canForce ? `Enter overrides this: ${message}` : news.join(" ") || told(hint);
+  const notice = canForce ? `Enter overrides this: ${message}` : [told(hint), ...news].join(" ");
   return withNotice(
     { ...state, draft: { ...draft, question: { ...draft.question, request: again } } },
     notice,

@@ -4,7 +4,7 @@ import { messageBlock } from "../output/messages";
 import type { Screen } from "../output/screen";
 import { reviewDetail, taskDetail } from "../output/task-detail";
 import { countLines } from "../output/tasks";
-import { flow, oneLine, pad, splitToWidth, truncate, widthOf } from "../output/text";
+import { flow, oneLine, pad, splitToWidth, truncate, widthOf, wrap } from "../output/text";
 import { FORCEABLE, TASK_KEYS } from "./actions";
 import { editorWindow } from "./editor";
 import { paneLines, rule } from "./panes";
@@ -14,6 +14,7 @@ import type { Picture } from "./terminal";
 import type { Extent } from "./update";
 
 const SIDE_BY_SIDE_FROM = 140;
+const NOTICE_LINES = 4;
 const MOVE_KEYS = FORCEABLE.map((move) => MOVES[move].key);
 const HELP = [
   ["↑ k  ↓ j", "move"],
@@ -58,8 +59,10 @@ const HINTS = {
 const REVIEW_HINTS = ["y accept", "u send back"];
 
 export function draw(state: State, screen: Screen, height: number): Picture {
-  const prompt = promptLine(state, screen);
-  const head = [controlBar(state, screen), prompt.line, ...statusLines(state, screen)];
+  const prompt = promptLines(state, screen);
+  // A long notice covers the counts, so that the rows beneath stay where they are.
+  const status = statusLines(state, screen).slice(prompt.lines.length - 1);
+  const head = [controlBar(state, screen), ...prompt.lines, ...status];
   const body = bodyLines(state, screen, Math.max(0, height - head.length));
   return { lines: [...head, ...body].map((line) => clip(line, screen.width)), cursor: prompt.cursor };
 }
@@ -100,16 +103,23 @@ function modeOf(state: State): [mode: string, hints: string[]] {
   return [state.scope.of === "search" ? "FOUND" : state.scope.of.toUpperCase(), ["esc back", ...hints]];
 }
 
-/** The control bar's second line: what is being typed, else the outcome of the last action. */
-function promptLine(
+/** Beneath the control bar: what is being typed, else the outcome of the last action. */
+function promptLines(
   { draft, notice, scope }: State,
   { width, style }: Screen,
-): { line: string; cursor?: Picture["cursor"] } {
-  if (notice) return { line: style[notice.failed ? "red" : "green"](truncate(oneLine(notice.text), width)) };
-  if (!draft) return { line: scope ? style.cyan(truncate(oneLine(describeScope(scope)), width)) : "" };
+): { lines: string[]; cursor?: Picture["cursor"] } {
+  if (notice) {
+    const lines = wrap(oneLine(notice.text), width);
+    const shown =
+      lines.length > NOTICE_LINES
+        ? [...lines.slice(0, NOTICE_LINES - 1), truncate(lines.slice(NOTICE_LINES - 1).join(" "), width)]
+        : lines;
+    return { lines: shown.map(style[notice.failed ? "red" : "green"]) };
+  }
+  if (!draft) return { lines: [scope ? style.cyan(truncate(oneLine(describeScope(scope)), width)) : ""] };
   const label = `${truncate(oneLine(draft.question?.prompt ?? "Search"), width / 2)} › `;
   const { text, caret } = editorWindow(draft.editor, width - widthOf(label));
-  return { line: style.cyan(label) + text, cursor: { row: 1, column: widthOf(label) + caret } };
+  return { lines: [style.cyan(label) + text], cursor: { row: 1, column: widthOf(label) + caret } };
 }
 
 function statusLines({ data, display }: State, screen: Screen): string[] {

@@ -52,6 +52,12 @@ export function describeTaskActivity({ kind, decisionId }: Activity): string {
   return decisionId === null ? (VERBS[kind] ?? kind) : `recorded decision ${decisionId}`;
 }
 
+/** What has been said since the task's latest question or report. */
+export function latestComments(history: readonly Activity[]): Activity[] {
+  const stated = history.findLastIndex(({ changes }) => changes.status ?? changes.note);
+  return history.slice(stated + 1).filter(({ kind }) => kind === "commented");
+}
+
 /** Stands in the history for a long value that the task still has. */
 const CURRENT = "as it is now";
 

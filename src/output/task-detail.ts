@@ -2,7 +2,7 @@ import type { TaskDetail } from "../commands/tasks/show";
 import { COLUMNS } from "../config/keys";
 import { holdsOf, isPlaceOfClaim } from "../input/task-fields";
 import { PLAN_LISTS, type Plan, type PlanList, planItems, type Task } from "../model";
-import { withoutRepeats } from "./activity";
+import { latestComments, withoutRepeats } from "./activity";
 import { commitLines } from "./commits";
 import { taskHistory } from "./history";
 import { messageList } from "./messages";
@@ -49,8 +49,9 @@ export function taskDetail(
 
 /** For a small screen, on which what a reviewer judges by must come before the rest. */
 export function reviewDetail(detail: TaskDetail, screen: Screen): string[] {
-  const { task, commits } = detail;
+  const { task, commits, history } = detail;
   const evidence = [
+    ...section("Since it was submitted", taskHistory(latestComments(history), screen), screen.style),
     ...planLines(task.plan, screen, ["acceptance"]),
     ...section("Commits", commitLines(commits, screen), screen.style),
   ];

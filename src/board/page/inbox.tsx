@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { commenting, commentsSince, RECENT, withFields } from "../../client/writes";
+import { commenting } from "../../client/writes";
 import type { Inbox } from "../../commands/inbox/inbox";
 import { clip } from "../../lib/clip";
 import { type MoveName, noticesOf, type Task } from "../../model";
@@ -8,9 +8,8 @@ import { Tags } from "./card";
 import { Button, Dialog, Field } from "./forms";
 import { MessageList } from "./messages";
 import { MoveButtons } from "./moves";
-import { Entry } from "./records";
+import { LatestComments } from "./task-parts";
 import { Markdown, TaskLink } from "./text";
-import { useQuery } from "./use-query";
 import { useRetry } from "./use-retry";
 
 const NOTE_TEXT = 600;
@@ -43,7 +42,7 @@ export function InboxPanel({ inbox, more }: { inbox?: Inbox; more: VNode | null 
               </TaskLink>
               <Tags card={task} />
               <Markdown text={task.note && clip(task.note, NOTE_TEXT)} />
-              {task.status === "blocked" && <Answers task={task} />}
+              {task.status !== "pending" && <LatestComments id={task.id} />}
               <MoveButtons task={task} only={offered}>
                 {task.status === "blocked" && (
                   <Button onClick={() => show(<AnswerDialog task={task} />)}>Answer</Button>
@@ -66,20 +65,6 @@ export function InboxPanel({ inbox, more }: { inbox?: Inbox; more: VNode | null 
   );
 }
 
-/** A question stays in the inbox until its task is taken up again, so what has been said since goes beneath it. */
-function Answers({ task: { id, blockedAt } }: { task: Task }): VNode {
-  const history = useQuery("showTask", { id, limit: RECENT }).data?.history ?? [];
-  return (
-    <ol class="entries">
-      {commentsSince(history, blockedAt ?? "").map((entry) => (
-        <Entry key={entry.id} entry={entry}>
-          commented
-        </Entry>
-      ))}
-    </ol>
-  );
-}
-
 function AnswerDialog({ task: opened }: { task: Task }): VNode {
   const [task, send] = useRetry(opened);
   return (
@@ -87,7 +72,7 @@ function AnswerDialog({ task: opened }: { task: Task }): VNode {
       title={`Answer #${task.id} ${task.title}`}
       draft={`answer to ${task.uid}`}
       submit="Send answer"
-      onSubmit={(values) => send(withFields(commenting(task), values))}
+      onSubmit={(values) => send(commenting(task), values)}
     >
       <div class="evidence">
         <Markdown text={task.note} />

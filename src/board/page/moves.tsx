@@ -1,11 +1,11 @@
 /** Makes a move on the task as the person saw it, after asking whatever it needs. */
 
 import type { ComponentChildren, VNode } from "preact";
-import { moving, NOTE_QUESTIONS, warningsOf, withFields } from "../../client/writes";
+import { moving, NOTE_QUESTIONS, warningsOf } from "../../client/writes";
 import { MOVE_NAMES, MOVES, type MoveName, STATES, type Status, type Task } from "../../model";
 import { type Board, useBoard } from "./board";
 import { Button, Dialog, Field, type Values } from "./forms";
-import { Checklist, Commits } from "./task-parts";
+import { Checklist, Commits, LatestComments } from "./task-parts";
 import { Markdown } from "./text";
 import { useQuery } from "./use-query";
 import { useRetry } from "./use-retry";
@@ -59,7 +59,7 @@ function MoveDialog({ task: opened, move }: { task: Task; move: MoveName }): VNo
   const { prompt = "Note", isRequired } = NOTE_QUESTIONS[move] ?? {};
   const confirm = (values: Values): Promise<void> => {
     const typed = Object.entries(values).filter(([, text]) => text.trim());
-    return send(withFields(moving(task, move, warnings.length > 0), Object.fromEntries(typed)));
+    return send(moving(task, move, warnings.length > 0), Object.fromEntries(typed));
   };
   return (
     <Dialog
@@ -84,6 +84,7 @@ function Evidence({ id }: { id: number }): VNode | null {
   return (
     <div class="evidence">
       <Markdown text={data.task.note} />
+      <LatestComments id={id} />
       <Checklist task={data.task} list="acceptance" isFixed />
       <Commits commits={data.commits} />
     </div>

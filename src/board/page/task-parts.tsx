@@ -1,12 +1,15 @@
-/** The parts of a task that both its detail and a review show. */
+/** The parts of a task that its detail, the inbox and a review share. */
 
 import type { VNode } from "preact";
-import { ticking } from "../../client/writes";
+import { RECENT, ticking } from "../../client/writes";
 import type { Commit } from "../../db/schema/commits";
 import { type PlanList, planItems, type Task } from "../../model";
+import { latestComments } from "../../output/activity";
 import { PLAN_HEADINGS, planProgress } from "../../output/remarks";
 import { useBoard } from "./board";
+import { Entry } from "./records";
 import { Markdown, Section } from "./text";
+import { useQuery } from "./use-query";
 
 export function Checklist({ task, list, isFixed }: { task: Task; list: PlanList; isFixed?: boolean }): VNode {
   const { attempt } = useBoard();
@@ -17,13 +20,26 @@ export function Checklist({ task, list, isFixed }: { task: Task; list: PlanList;
       attempt(ticking(task, list, index + 1));
     };
     return (
-      <div key={index} class="tickable">
+      <div key={`${index} ${text}`} class="tickable">
         <input type="checkbox" aria-label={text} checked={done} disabled={isFixed} onClick={tick} />
         <Markdown text={text} />
       </div>
     );
   });
   return <Section heading={`${PLAN_HEADINGS[list]} ${planProgress(task.plan, list)}`} items={items} />;
+}
+
+export function LatestComments({ id }: { id: number }): VNode {
+  const history = useQuery("showTask", { id, limit: RECENT }).data?.history ?? [];
+  return (
+    <ol class="entries">
+      {latestComments(history).map((entry) => (
+        <Entry key={entry.id} entry={entry}>
+          commented
+        </Entry>
+      ))}
+    </ol>
+  );
 }
 
 export function Commits({ commits }: { commits: readonly Commit[] }): VNode {
