@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { commenting } from "../../client/writes";
+import { commenting, RECENT } from "../../client/writes";
 import type { Inbox } from "../../commands/inbox/inbox";
 import { clip } from "../../lib/clip";
 import { type MoveName, noticesOf, type Task } from "../../model";
@@ -10,6 +10,7 @@ import { MessageList } from "./messages";
 import { MoveButtons } from "./moves";
 import { LatestComments } from "./task-parts";
 import { Markdown, TaskLink } from "./text";
+import { useQuery } from "./use-query";
 import { useRetry } from "./use-retry";
 
 const NOTE_TEXT = 600;
@@ -42,7 +43,7 @@ export function InboxPanel({ inbox, more }: { inbox?: Inbox; more: VNode | null 
               </TaskLink>
               <Tags card={task} />
               <Markdown text={task.note && clip(task.note, NOTE_TEXT)} />
-              {task.status !== "pending" && <LatestComments id={task.id} />}
+              {task.status !== "pending" && <CommentsOn id={task.id} />}
               <MoveButtons task={task} only={offered}>
                 {task.status === "blocked" && (
                   <Button onClick={() => show(<AnswerDialog task={task} />)}>Answer</Button>
@@ -63,6 +64,10 @@ export function InboxPanel({ inbox, more }: { inbox?: Inbox; more: VNode | null 
       {more}
     </>
   );
+}
+
+function CommentsOn({ id }: { id: number }): VNode {
+  return <LatestComments history={useQuery("showTask", { id, limit: RECENT }).data?.history ?? []} />;
 }
 
 function AnswerDialog({ task: opened }: { task: Task }): VNode {

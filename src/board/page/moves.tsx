@@ -1,7 +1,7 @@
 /** Makes a move on the task as the person saw it, after asking whatever it needs. */
 
 import type { ComponentChildren, VNode } from "preact";
-import { moving, NOTE_QUESTIONS, warningsOf } from "../../client/writes";
+import { moving, NOTE_QUESTIONS, RECENT, warningsOf } from "../../client/writes";
 import { MOVE_NAMES, MOVES, type MoveName, STATES, type Status, type Task } from "../../model";
 import { type Board, useBoard } from "./board";
 import { Button, Dialog, Field, type Values } from "./forms";
@@ -79,12 +79,12 @@ function MoveDialog({ task: opened, move }: { task: Task; move: MoveName }): VNo
 
 /** What a reviewer judges by. */
 function Evidence({ id }: { id: number }): VNode | null {
-  const { data } = useQuery("showTask", { id, limit: 1 });
+  const { data } = useQuery("showTask", { id, limit: RECENT });
   if (!data) return null;
   return (
     <div class="evidence">
       <Markdown text={data.task.note} />
-      <LatestComments id={id} />
+      <LatestComments history={data.history} />
       <Checklist task={data.task} list="acceptance" isFixed />
       <Commits commits={data.commits} />
     </div>

@@ -1,15 +1,15 @@
 /** The parts of a task that its detail, the inbox and a review share. */
 
 import type { VNode } from "preact";
-import { RECENT, ticking } from "../../client/writes";
+import { ticking } from "../../client/writes";
 import type { Commit } from "../../db/schema/commits";
+import type { Activity } from "../../db/schema/events";
 import { type PlanList, planItems, type Task } from "../../model";
 import { latestComments } from "../../output/activity";
 import { PLAN_HEADINGS, planProgress } from "../../output/remarks";
 import { useBoard } from "./board";
 import { Entry } from "./records";
 import { Markdown, Section } from "./text";
-import { useQuery } from "./use-query";
 
 export function Checklist({ task, list, isFixed }: { task: Task; list: PlanList; isFixed?: boolean }): VNode {
   const { attempt } = useBoard();
@@ -29,8 +29,7 @@ export function Checklist({ task, list, isFixed }: { task: Task; list: PlanList;
   return <Section heading={`${PLAN_HEADINGS[list]} ${planProgress(task.plan, list)}`} items={items} />;
 }
 
-export function LatestComments({ id }: { id: number }): VNode {
-  const history = useQuery("showTask", { id, limit: RECENT }).data?.history ?? [];
+export function LatestComments({ history }: { history: readonly Activity[] }): VNode {
   return (
     <ol class="entries">
       {latestComments(history).map((entry) => (
